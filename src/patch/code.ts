@@ -1,0 +1,39 @@
+export type Language = 'glsl' | 'wgsl';
+
+export type PlainType = 'number' | 'boolean' | 'Vec2' | 'Vec3' | 'Vec4';
+export type TextureType = 'Texture2D' | 'Texture3D';
+export type Member = readonly [name: string, type: PlainType | TextureType | ShaderCode];
+
+/** One shading function or struct as the shader build writes it into src/generated. */
+export interface ShaderCode {
+  /** Its name in the shader text. */
+  readonly name: string;
+  readonly glsl: string;
+  readonly wgsl: string;
+  /** What must be declared before it. */
+  readonly uses: readonly ShaderCode[];
+  /** A function's parameters, or a struct's fields. In WGSL each texture is followed by its sampler. */
+  readonly members: readonly Member[];
+  /** Absent on a struct. */
+  readonly returns?: PlainType | ShaderCode;
+}
+
+/** The text of `roots` and all that they use, each declared once and in order. */
+export function shaderText(roots: Iterable<ShaderCode>, language: Language): string {
+  const ordered = new Set<ShaderCode>();
+  const visit = (code: ShaderCode): void => {
+    if (ordered.has(code)) return;
+    code.uses.forEach(visit);
+    ordered.add(code);
+  };
+  for (const root of roots) visit(root);
+  return [...ordered].map((code) => `${code[language]}\n`).join('');
+}
+
+/** How a type is spelled in shader text. */
+export function typeName(type: PlainType | ShaderCode, language: Language): string {
+  if (typeof type !== 'string') return type.name;
+  if (type === 'boolean') return 'bool';
+  if (type === 'number') return language === 'glsl' ? 'float' : 'f32';
+  return type.toLowerCase() + (language === 'glsl' ? '' : 'f');
+}

@@ -1,0 +1,79 @@
+/** Writes src/generated/X.ts, the shader text of src/shading/X.ts, for each module that has changed. */
+import { mkdirSync, readdirSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, relative, resolve } from 'node:path';
+import { BUILTINS_FILE, readModule, SHADING_DIR, withImports, type ShadingModule } from './declarations.ts';
+import type { Texts } from './translate.ts';
+
+const GENERATED_DIR = resolve(SHADING_DIR, '../generated');
+const CPU_ONLY = [BUILTINS_FILE, resolve(SHADING_DIR, 'vectors.ts')];
+const RANDOM = { name: 'cellRandom', shaderName: 'og_cellRandom', home: resolve(SHADING_DIR, 'random.ts') };
+
+const outputOf = (file: string): string => resolve(GENERATED_DIR, relative(SHADING_DIR, file));
+const changedAt = (file: string): number => statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+
+function generatedSource(module: ShadingModule, wgsl: Texts, glsl: Texts): string {
+  const specifier = (file: string): string =>
+    `./${relative(dirname(outputOf(module.file)), file).replaceAll('\\', '/')}`;
+  const homes = new Map(
+    withImports(module).flatMap(({ file, declarations }) => declarations.map((d) => [d.shaderName, { ...d, file }])),
+  );
+  const own = new Map(module.declarations.map((declaration) => [declaration.shaderName, declaration]));
+  if (module.file === RANDOM.home) own.set(RANDOM.shaderName, { ...module.declarations[0], ...RANDOM });
+
+  const imports = new Set<string>();
+  const reference = (shaderName: string): string => {
+    const home = shaderName === RANDOM.shaderName ? { ...RANDOM, file: RANDOM.home } : homes.get(shaderName);
+    if (!home) throw new Error(`two functions or interfaces are both named ${shaderName.replace(/^og_|_\d+$/g, '')}.`);
+    if (!own.has(shaderName)) imports.add(`import { ${home.name} } from '${specifier(outputOf(home.file))}';`);
+    return home.name;
+  };
+  const type = (name: string): string => (/^(number|boolean|Vec\d|Texture\dD)$/.test(name) ? `'${name}'` : name);
+
+  const constants = [...wgsl].flatMap(([shaderName, text]) => {
+    const declaration = own.get(shaderName);
+    if (!declaration) return [];
+    const { name, exported, members, returns } = declaration;
+    const uses = [...new Set(text.match(/\bog_\w+/g))].filter((used) => used !== shaderName).map(reference);
+    const fields = [
+      `name: '${shaderName}'`,
+      `glsl: ${JSON.stringify(glsl.get(shaderName))}`,
+      `wgsl: ${JSON.stringify(text)}`,
+      `uses: [${uses.join(', ')}]`,
+      `members: [${exported || !returns ? members.map(([member, of]) => `['${member}', ${type(of)}]`).join(', ') : ''}]`,
+      ...(returns ? [`returns: ${type(returns)}`] : []),
+    ];
+    return `export const ${name}: ShaderCode = {\n  ${fields.join(',\n  ')},\n};`;
+  });
+  const codeType = `import type { ShaderCode } from '${specifier(resolve(SHADING_DIR, '../patch/code.ts'))}';`;
+  return ['// Written by `npm run shaders`.', codeType, ...imports, ...constants, ''].join('\n');
+}
+
+const toolsChangedAt = Math.max(
+  ...readdirSync(import.meta.dirname).map((f) => changedAt(resolve(import.meta.dirname, f))),
+);
+const files = readdirSync(SHADING_DIR, { recursive: true, encoding: 'utf8' })
+  .map((name) => resolve(SHADING_DIR, name))
+  .filter((file) => file.endsWith('.ts') && !CPU_ONLY.includes(file));
+const owners = new Map<string, string>();
+
+for (const file of files) {
+  try {
+    const module = readModule(file);
+    for (const { name, shaderName } of module.declarations) {
+      if (owners.has(shaderName)) throw new Error(`${name} is also exported by ${owners.get(shaderName)}.`);
+      owners.set(shaderName, relative(SHADING_DIR, file));
+    }
+    const output = outputOf(file);
+    const sourceChangedAt = Math.max(toolsChangedAt, ...withImports(module).map((used) => changedAt(used.file)));
+    if (!module.declarations.length || changedAt(output) > sourceChangedAt) continue;
+    const { wgsl, glsl } = await (await import('./translate.ts')).translateModule(module);
+    mkdirSync(dirname(output), { recursive: true });
+    writeFileSync(`${output}.${process.pid}`, generatedSource(module, wgsl, glsl));
+    renameSync(`${output}.${process.pid}`, output);
+  } catch (error) {
+    const { formatted, message } = error as Error & { formatted?: string };
+    console.error(`${relative(process.cwd(), file)}: ${formatted ?? message}`);
+    // While editing, one broken module leaves the others usable.
+    if (process.env.CI || process.argv.includes('--strict')) process.exitCode = 1;
+  }
+}
