@@ -3,6 +3,11 @@ import { dirname } from 'node:path';
 import type { Stage, StageOptions, Target } from '../../demo/stage/index.ts';
 import { openPage, type WatchedPage } from './session.ts';
 
+declare global {
+  /** In a function sent to a page: imports a public name, an engine, or a path from the project's root. */
+  function load<Module>(specifier: string): Promise<Module>;
+}
+
 /** Sent functions were compiled for Node: this supplies the helpers that tsx and Vitest wrote into them. */
 const PRELUDE = `globalThis.__name = (value) => value;
 globalThis.load = globalThis.__vite_ssr_dynamic_import__ = (specifier) => import(specifier);

@@ -1,0 +1,14 @@
+import type { Command } from 'commander';
+import { closeSession } from './browser/session.ts';
+
+/** Runs a development command. A failure prints its message alone, and the browser is always closed. */
+export async function runCommand(program: Command): Promise<void> {
+  try {
+    await program.parseAsync();
+  } catch (error) {
+    console.error((error as Error).message);
+    process.exitCode = 1;
+  } finally {
+    await closeSession();
+  }
+}

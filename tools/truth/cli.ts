@@ -1,0 +1,53 @@
+import { access, mkdir, readFile, writeFile } from 'node:fs/promises';
+import { dirname, resolve } from 'node:path';
+import { Option, program } from 'commander';
+import { TARGETS, type Target } from '../../demo/stage/types.ts';
+import { onStage } from '../browser/run.ts';
+import { fileUrl } from '../browser/session.ts';
+import { runCommand } from '../command.ts';
+import type { Stand } from './render.ts';
+
+interface Options {
+  engine: Target;
+  out: string;
+  stock?: boolean;
+  softSun?: boolean;
+}
+
+/** 256 samples in each of the 32 × 18 blocks. */
+const SIZE = { width: 512, height: 288 };
+const STAND_FIELDS = ['skyRadiance', 'sunIrradiance', 'toSun', 'verticalFovDegrees', 'views'];
+
+/** npm runs scripts from the project's root; paths are meant from where the user stands. */
+const fromCaller = (...path: string[]) => resolve(process.env.INIT_CWD ?? '', ...path);
+
+async function readStand(file: string): Promise<Stand> {
+  const stand = JSON.parse(new TextDecoder().decode(await readFile(file)));
+  const missing = STAND_FIELDS.filter((field) => stand[field] === undefined);
+  if (missing.length) throw new Error(`${file} lacks ${missing.join(', ')}.`);
+  return stand;
+}
+
+program
+  .name('npm run -s truth --')
+  .description("Renders a stand's views, overcast and sunny, as blocks of linear light to score against a path tracer.")
+  .argument('<stand>', 'a folder with stand.glb and stand.json')
+  .addOption(new Option('--engine <engine>', 'the target').choices(TARGETS).makeOptionMandatory())
+  .requiredOption('--out <file>', 'where to write the frames, as JSON')
+  .option('--stock', 'leave lightForest out')
+  .option('--soft-sun', 'add softSun')
+  .action(async (folder: string, { engine, out, stock = false, softSun = false }: Options) => {
+    const stand = await readStand(fromCaller(folder, 'stand.json'));
+    const model = fromCaller(folder, 'stand.glb');
+    await access(model);
+    const frames = await onStage(
+      { target: engine, ...SIZE },
+      async (stage, job) =>
+        (await load<typeof import('./render.ts')>('/tools/truth/render.ts')).renderStand(stage, job),
+      { stand, url: await fileUrl(model), stock, softSun },
+    );
+    await mkdir(dirname(fromCaller(out)), { recursive: true });
+    await writeFile(fromCaller(out), JSON.stringify(frames));
+  });
+
+await runCommand(program);

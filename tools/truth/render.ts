@@ -1,0 +1,70 @@
+import type { Picture, Stage, Vec3 } from '../../demo/stage/index.ts';
+
+export interface Stand {
+  skyRadiance: Vec3;
+  sunIrradiance: Vec3;
+  toSun: Vec3;
+  verticalFovDegrees: number;
+  views: { eye: Vec3; target: Vec3 }[];
+}
+
+export interface Job {
+  stand: Stand;
+  url: string;
+  stock: boolean;
+  softSun: boolean;
+}
+
+export interface Frames {
+  views: { overcast: number[]; sunny: number[] }[];
+}
+
+const [BLOCKS_WIDE, BLOCKS_HIGH] = [32, 18];
+const SHADOW_TEXELS = 4096;
+/** Metres around the views that the shadow map covers; little that is further off shows through a forest. */
+const SHADOW_MARGIN = 60;
+/** Metres towards the sun within which things cast shadows. */
+const SHADOW_DEPTH = 200;
+
+function blocksOf(picture: Picture): number[] {
+  const side = picture.width / BLOCKS_WIDE;
+  return Array.from({ length: BLOCKS_WIDE * BLOCKS_HIGH }, (_, i) =>
+    picture.mean((i % BLOCKS_WIDE) * side, Math.floor(i / BLOCKS_WIDE) * side, side, side),
+  ).flat();
+}
+
+function sphereAround(views: Stand['views']): { centre: Vec3; radius: number } {
+  const points = views.flatMap(({ eye, target }) => [eye, target]);
+  const [x, y, z] = [0, 1, 2].map((axis) => points.reduce((sum, point) => sum + point[axis], 0) / points.length);
+  const reach = Math.max(...points.map((point) => Math.hypot(point[0] - x, point[1] - y, point[2] - z)));
+  return { centre: [x, y, z], radius: reach + SHADOW_MARGIN };
+}
+
+export async function renderStand(stage: Stage, { stand, url, stock, softSun }: Job): Promise<Frames> {
+  const fov = (stand.verticalFovDegrees * Math.PI) / 180;
+  const shadow = { ...sphereAround(stand.views), depth: SHADOW_DEPTH, size: SHADOW_TEXELS, frozen: true };
+  // The path tracer cuts each leaf out at full resolution, so mips would only thin the crowns.
+  await stage.addGltf(url, { mipmaps: false });
+  stage.setSky({ radiance: stand.skyRadiance });
+  stage.setSun({ direction: stand.toSun, irradiance: stand.sunIrradiance, shadow });
+  stage.setCamera({ ...stand.views[0], fov });
+
+  if (softSun) await stage.call('softSun', { quality: 'medium' });
+  const options = { adaptation: false, quality: 'medium' };
+  const forest = stock ? undefined : await stage.call<{ settled(): Promise<void> }>('lightForest', options);
+
+  async function drawViews(): Promise<number[][]> {
+    const views = [];
+    for (const view of stand.views) {
+      stage.setCamera({ ...view, fov });
+      await forest?.settled();
+      views.push(blocksOf(await stage.read()));
+    }
+    return views;
+  }
+
+  const sunny = await drawViews();
+  stage.setSun(null);
+  const overcast = await drawViews();
+  return { views: sunny.map((blocks, i) => ({ overcast: overcast[i], sunny: blocks })) };
+}
