@@ -1,0 +1,126 @@
+/** Full-tile passes on a private WebGL2 context, so that one code path serves every engine and back end. */
+import { shaderText, type ShaderCode } from '../patch/code.ts';
+
+export interface Pass {
+  uses: readonly ShaderCode[];
+  /** GLSL statements. They read `uv`, `values` and `input0`…, and write `output0` and `output1`. */
+  main: string;
+  values: readonly [number, number, number, number];
+  inputs?: readonly WebGLTexture[];
+}
+
+/** Textures are RGBA8, repeat, and last until the job ends. */
+export interface Passes {
+  upload(image: ImageBitmap): WebGLTexture;
+  draw(pass: Pass): [WebGLTexture, WebGLTexture];
+  read(texture: WebGLTexture): Uint8Array;
+}
+
+const VERTEX = `#version 300 es
+out vec2 uv;
+void main(){uv=vec2(gl_VertexID&1,gl_VertexID>>1)*2.;gl_Position=vec4(uv*2.-1.,0.,1.);}`;
+const HEADER = `#version 300 es
+precision highp float;precision highp int;precision highp sampler2D;
+in vec2 uv;uniform vec4 values;uniform sampler2D input0,input1,input2,input3,input4;
+layout(location=0) out vec4 output0;layout(location=1) out vec4 output1;
+`;
+/** Browsers allow a page few contexts, so ours goes back once a burst of jobs is over. */
+const IDLE_MILLISECONDS = 5000;
+
+let shared: { gl: WebGL2RenderingContext; programs: Map<string, WebGLProgram> } | undefined;
+let idleTimer: ReturnType<typeof setTimeout> | undefined;
+
+function openContext(): NonNullable<typeof shared> {
+  if (!shared || shared.gl.isContextLost()) {
+    const gl = new OffscreenCanvas(1, 1).getContext('webgl2', { antialias: false, depth: false });
+    if (!gl) throw new Error('Making a texture needs WebGL2, and the browser refused a context.');
+    shared = { gl, programs: new Map() };
+  }
+  clearTimeout(idleTimer);
+  idleTimer = setTimeout(() => {
+    shared?.gl.getExtension('WEBGL_lose_context')?.loseContext();
+    shared = undefined;
+  }, IDLE_MILLISECONDS);
+  return shared;
+}
+
+function link(gl: WebGL2RenderingContext, fragment: string): WebGLProgram {
+  const program = gl.createProgram();
+  const shaders = [VERTEX, fragment].map((source, index) => {
+    const shader = gl.createShader(index ? gl.FRAGMENT_SHADER : gl.VERTEX_SHADER)!;
+    gl.shaderSource(shader, source);
+    gl.compileShader(shader);
+    gl.attachShader(program, shader);
+    return shader;
+  });
+  gl.linkProgram(program);
+  if (gl.getProgramParameter(program, gl.LINK_STATUS)) return program;
+  throw new Error(`A texture's shader did not compile: ${gl.getShaderInfoLog(shaders[1])}`);
+}
+
+/** Runs a job whose passes all draw `width` × `height` texels. Row 0 is at v = 0. */
+export function runPasses<Result>(width: number, height: number, job: (passes: Passes) => Result): Result {
+  const { gl, programs } = openContext();
+  const textures: WebGLTexture[] = [];
+  const framebuffer = gl.createFramebuffer();
+  gl.bindFramebuffer(gl.FRAMEBUFFER, framebuffer);
+  gl.viewport(0, 0, width, height);
+
+  const create = (): WebGLTexture => {
+    const texture = gl.createTexture();
+    textures.push(texture);
+    gl.activeTexture(gl.TEXTURE7);
+    gl.bindTexture(gl.TEXTURE_2D, texture);
+    return texture;
+  };
+  const attach = (texture: WebGLTexture, slot: number): WebGLTexture => {
+    gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0 + slot, gl.TEXTURE_2D, texture, 0);
+    return texture;
+  };
+  const target = (slot: number): WebGLTexture => {
+    const texture = create();
+    gl.texStorage2D(gl.TEXTURE_2D, 1, gl.RGBA8, width, height);
+    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR);
+    return attach(texture, slot);
+  };
+
+  const upload: Passes['upload'] = (image) => {
+    const texture = create();
+    gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA8, gl.RGBA, gl.UNSIGNED_BYTE, image);
+    gl.generateMipmap(gl.TEXTURE_2D);
+    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR_MIPMAP_LINEAR);
+    return texture;
+  };
+  const draw: Passes['draw'] = ({ uses, main, values, inputs = [] }) => {
+    const source = `${HEADER}${shaderText(uses, 'glsl')}void main(){output1=vec4(0.);${main}}`;
+    const program = programs.get(source) ?? link(gl, source);
+    programs.set(source, program);
+    gl.useProgram(program);
+    gl.uniform4f(gl.getUniformLocation(program, 'values'), ...values);
+    inputs.forEach((input, unit) => {
+      gl.activeTexture(gl.TEXTURE0 + unit);
+      gl.bindTexture(gl.TEXTURE_2D, input);
+      gl.uniform1i(gl.getUniformLocation(program, `input${unit}`), unit);
+    });
+    const outputs: [WebGLTexture, WebGLTexture] = [target(0), target(1)];
+    gl.drawBuffers([gl.COLOR_ATTACHMENT0, gl.COLOR_ATTACHMENT1]);
+    gl.drawArrays(gl.TRIANGLES, 0, 3);
+    return outputs;
+  };
+  const read: Passes['read'] = (texture) => {
+    const data = new Uint8Array(width * height * 4);
+    gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT1, gl.TEXTURE_2D, null, 0);
+    attach(texture, 0);
+    gl.readPixels(0, 0, width, height, gl.RGBA, gl.UNSIGNED_BYTE, data);
+    const error = gl.getError();
+    if (error) throw new Error(`The GPU could not make a ${width} × ${height} texture (WebGL error ${error}).`);
+    return data;
+  };
+
+  try {
+    return job({ upload, draw, read });
+  } finally {
+    gl.deleteFramebuffer(framebuffer);
+    for (const texture of textures) gl.deleteTexture(texture);
+  }
+}
