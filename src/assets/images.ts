@@ -1,0 +1,110 @@
+import type { Texture } from '@gltf-transform/core';
+import type { Sharp } from 'sharp';
+import type { Image } from '../tree/part.ts';
+import type { ImageFile, ImageHeader } from './image-file.ts';
+import { InputError, LIMITS, reading } from './input.ts';
+import { isKtx2, readKtx2Header, transcodeKtx2 } from './ktx2.ts';
+import { isFloatImage, readFloatHeader, readFloatImage } from './float-image.ts';
+
+export const imageOf = (texture: Texture): ImageFile => ({
+  name: texture.getURI() || texture.getName() || 'embedded image',
+  bytes: texture.getImage() ?? new Uint8Array(),
+});
+
+async function open(bytes: Uint8Array, raw?: { width: number; height: number }): Promise<Sharp> {
+  const { default: sharp } = await import('sharp');
+  // The cache would keep a batch's images alive. glTF says to ignore colour profiles.
+  sharp.cache(false);
+  return sharp(bytes, {
+    raw: raw && { ...raw, channels: 4 },
+    ignoreIcc: true,
+    failOn: 'error',
+    limitInputPixels: false,
+  });
+}
+
+export const openTexels = ({ data, width, height }: Image): Promise<Sharp> => open(data, { width, height });
+
+/** Reads an image's header, and refuses one past the size limit before any texel is decoded. */
+export function readHeader({ name, bytes }: ImageFile): Promise<ImageHeader> {
+  return reading(`The image "${name}"`, async () => {
+    const header = isKtx2(bytes)
+      ? await readKtx2Header(bytes)
+      : isFloatImage(bytes)
+        ? readFloatHeader(bytes)
+        : await readPlainHeader(bytes);
+    if (!(Math.max(header.width, header.height) <= LIMITS.imageSide))
+      throw new InputError(
+        `The image "${name}" is ${header.width}×${header.height}, past the limit of ${LIMITS.imageSide} a side.`,
+      );
+    return header;
+  });
+}
+
+async function readPlainHeader(bytes: Uint8Array): Promise<ImageHeader> {
+  const { width, height, format, hasAlpha, depth, chromaSubsampling } = await (await open(bytes)).metadata();
+  if (format === 'svg') throw new Error('SVG is not a texture format');
+  const subsampled = chromaSubsampling === '4:2:0';
+  return { width, height, format, hasAlpha, bitDepth: depth === 'uchar' ? 8 : 16, subsampled };
+}
+
+/** Opens any supported image for sharp. A KTX2 file gives its smallest level of at least `side` texels. */
+export async function openImage(file: ImageFile, side = Infinity): Promise<Sharp> {
+  await readHeader(file);
+  if (isKtx2(file.bytes)) return openTexels(await transcodeKtx2(file.bytes, side));
+  if (!isFloatImage(file.bytes)) return open(file.bytes);
+  const { width, height, data } = await readFloatImage(file);
+  const bytes = new Uint8ClampedArray(data.length);
+  for (let i = 0; i < data.length; i++) bytes[i] = file.isColor && i % 4 < 3 ? toSrgbByte(data[i]) : data[i] * 255;
+  return openTexels({ width, height, data: new Uint8Array(bytes.buffer) });
+}
+
+export async function toTexels(image: Sharp): Promise<Image> {
+  const { data, info } = await image.toColourspace('srgb').ensureAlpha().raw().toBuffer({ resolveWithObject: true });
+  return { width: info.width, height: info.height, data };
+}
+
+/**
+ * Decodes an image to at most `side` texels a side. `exact` picks texels instead of averaging them, as is always done
+ * where there is alpha: a filter would erase the colour under clear texels.
+ */
+export function decodeImage(file: ImageFile, side = Infinity, exact = false): Promise<Image> {
+  return reading(`The image "${file.name}"`, async () => {
+    const { width, height, hasAlpha } = await readHeader(file);
+    const image = await openImage(file, side);
+    if (Math.max(width, height) <= side || hasAlpha) return pickTexels(await toTexels(image), side);
+    const kernel = exact ? 'nearest' : 'linear';
+    return toTexels(image.resize(side, side, { fit: 'inside', kernel, fastShrinkOnLoad: !exact }));
+  });
+}
+
+/** Keeps every nth texel. */
+export function pickTexels(image: Image, side: number): Image {
+  const step = Math.ceil(Math.max(image.width, image.height) / side);
+  if (step <= 1) return image;
+  const [width, height] = [Math.ceil(image.width / step), Math.ceil(image.height / step)];
+  const data = new Uint8Array(width * height * 4);
+  for (let y = 0, to = 0; y < height; y++)
+    for (let x = 0; x < width; x++)
+      for (let c = 0; c < 4; c++) data[to++] = image.data[4 * step * (y * image.width + x) + c];
+  return { width, height, data };
+}
+
+/** Decodes each texture once, however many materials use it. */
+export function textureReader(side: number): (texture: Texture) => Promise<Image> {
+  const images = new Map<Texture, Promise<Image>>();
+  return (texture) => images.get(texture) ?? images.set(texture, decodeImage(imageOf(texture), side)).get(texture)!;
+}
+
+/** What an image takes on the GPU with its mips. */
+export const gpuBytes = ({ width, height, ktx2 }: ImageHeader): number =>
+  Math.round(width * height * (ktx2?.gpuBytesPerTexel ?? 4) * (ktx2?.levels === 1 ? 1 : 4 / 3));
+
+export const LINEAR_OF_BYTE = Float32Array.from({ length: 256 }, (_, i) =>
+  i <= 10 ? i / 255 / 12.92 : ((i / 255 + 0.055) / 1.055) ** 2.4,
+);
+
+export const toSrgbByte = (linear: number): number =>
+  Math.round(255 * (linear <= 0.0031308 ? 12.92 * linear : 1.055 * linear ** (1 / 2.4) - 0.055));
+
+export const luminance = (r: number, g: number, b: number): number => 0.2126 * r + 0.7152 * g + 0.0722 * b;

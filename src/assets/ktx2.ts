@@ -1,0 +1,52 @@
+import type { Image } from '../tree/part.ts';
+import type { ImageHeader } from './image-file.ts';
+
+const UASTC_RGB = 0;
+
+export const isKtx2 = (bytes: Uint8Array): boolean => Buffer.from(bytes.subarray(1, 7)).toString() === 'KTX 20';
+
+export async function readKtx2Header(bytes: Uint8Array): Promise<ImageHeader> {
+  const { read, KHR_DF_MODEL_ETC1S, KHR_DF_TRANSFER_SRGB } = await import('ktx-parse');
+  const { pixelWidth, pixelHeight, levels, dataFormatDescriptor } = read(bytes);
+  const [{ colorModel, transferFunction, samples }] = dataFormatDescriptor;
+  const etc1s = colorModel === KHR_DF_MODEL_ETC1S;
+  const hasAlpha = etc1s ? samples.length > 1 : (samples[0].channelType & 15) !== UASTC_RGB;
+  const srgb = transferFunction === KHR_DF_TRANSFER_SRGB;
+  const ktx2 = { srgb, levels: levels.length, gpuBytesPerTexel: etc1s && !hasAlpha ? 0.5 : 1 };
+  return { width: pixelWidth, height: pixelHeight, format: 'ktx2', hasAlpha, bitDepth: 8, ktx2 };
+}
+
+/** The part of Basis Universal's transcoder that is used here. The encoder's module carries it, without types. */
+interface Ktx2File {
+  isValid(): boolean;
+  getWidth(): number;
+  getHeight(): number;
+  getLevels(): number;
+  startTranscoding(): boolean;
+  transcodeImage(target: Uint8Array, ...levelLayerFaceFormatAlphaChannels: number[]): boolean;
+  close(): void;
+  delete(): void;
+}
+
+const RGBA32 = 13;
+let basis: Promise<unknown> | undefined;
+
+/** Decodes the smallest level that has at least `side` texels along its longer side. */
+export async function transcodeKtx2(bytes: Uint8Array, side = Infinity): Promise<Image> {
+  basis ??= import('ktx2-encoder').then((module) =>
+    new (module as unknown as { NodeBasisEncoder: new () => { init(): unknown } }).NodeBasisEncoder().init(),
+  );
+  const file = new ((await basis) as { KTX2File: new (bytes: Uint8Array) => Ktx2File }).KTX2File(bytes);
+  try {
+    if (!file.isValid() || !file.startTranscoding()) throw new Error('it holds no Basis Universal data');
+    const halvings = Math.floor(Math.log2(Math.max(file.getWidth(), file.getHeight()) / side));
+    const level = Math.min(file.getLevels() - 1, Math.max(0, halvings));
+    const [width, height] = [Math.max(1, file.getWidth() >> level), Math.max(1, file.getHeight() >> level)];
+    const data = new Uint8Array(width * height * 4);
+    if (!file.transcodeImage(data, level, 0, 0, RGBA32, 0, -1, -1)) throw new Error(`level ${level} does not decode`);
+    return { width, height, data };
+  } finally {
+    file.close();
+    file.delete();
+  }
+}

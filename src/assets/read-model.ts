@@ -1,0 +1,162 @@
+import { basename, dirname, join, posix } from 'node:path';
+import { unescape } from 'node:querystring';
+import { type Document, GLB_BUFFER, type GLTF, ImageUtils, Logger, NodeIO } from '@gltf-transform/core';
+import { ALL_EXTENSIONS } from '@gltf-transform/extensions';
+import { diskFolder, type Folder, locate } from './folder.ts';
+import { InputError, LIMITS, reading } from './input.ts';
+
+/** A model, and the file that it came from, which holds whatever the document cannot. */
+export interface Model {
+  document: Document;
+  json: GLTF.IGLTF;
+  /** The bytes of each of `json.buffers`. A meshopt fallback buffer has none. */
+  buffers: (Uint8Array | undefined)[];
+  /** The files on disk that it was read from. */
+  paths: string[];
+  /** What a browser downloads. */
+  byteLength: number;
+}
+
+export const KNOWN_EXTENSIONS: ReadonlySet<string> = new Set(ALL_EXTENSIONS.map((type) => type.EXTENSION_NAME));
+export const GLB_MAGIC = 0x46546c67;
+
+export const createIO = (): NodeIO =>
+  new NodeIO().setLogger(new Logger(Logger.Verbosity.SILENT)).registerExtensions(ALL_EXTENSIONS);
+
+/** Reads a .glb or .gltf. It opens nothing outside the file's folder, and throws `InputError` on a bad file. */
+export function readModel(path: string): Promise<Model> {
+  return readModelIn(diskFolder(dirname(path)), basename(path));
+}
+
+export async function readModelIn(folder: Folder, name: string): Promise<Model> {
+  const file = await folder.read(name);
+  const paths = folder.path ? [join(folder.path, name)] : [];
+  let byteLength = file.length;
+
+  const load = async (uri: string): Promise<Uint8Array> => {
+    if (/^data:/i.test(uri)) return Buffer.from(uri.slice(uri.indexOf(',') + 1), 'base64');
+    const found = await locateUri(folder, uri);
+    const bytes = await found.folder.read(found.name);
+    if (found.folder.path) paths.push(join(found.folder.path, found.name));
+    byteLength += bytes.length;
+    return bytes;
+  };
+
+  return reading('The model', async () => {
+    const { json, binary } = splitFile(file);
+    // The document is read from a copy whose resources are named by position, so that no URI reaches the library.
+    const resources: Record<string, Uint8Array<ArrayBuffer>> = {};
+    const loaded = new Map<string, Uint8Array>();
+    const attach = async <T extends { uri?: string }>(item: T, key: string): Promise<T> => {
+      if (item.uri === undefined) return item;
+      loaded.set(item.uri, loaded.get(item.uri) ?? (await load(item.uri)));
+      resources[key] = loaded.get(item.uri) as Uint8Array<ArrayBuffer>;
+      return { ...item, uri: key };
+    };
+    const copy = { ...structuredClone(json), buffers: [] as GLTF.IBuffer[], images: [] as GLTF.IImage[] };
+    for (const [i, item] of (json.buffers ?? []).entries()) copy.buffers.push(await attach(item, `buffer${i}`));
+    for (const [i, item] of (json.images ?? []).entries()) copy.images.push(await attach(item, `image${i}`));
+    if (binary) resources[GLB_BUFFER] = binary as Uint8Array<ArrayBuffer>;
+    const buffers = copy.buffers.map(({ uri }, i) => (uri ? resources[uri] : i === 0 ? binary : undefined));
+    checkLayout(json, buffers);
+
+    // An unknown extension stays in `json`, and is no reason to refuse the materials.
+    copy.extensionsRequired = json.extensionsRequired?.filter((extension) => KNOWN_EXTENSIONS.has(extension));
+    const io = createIO().registerDependencies(await geometryDecoders(json.extensionsUsed ?? []));
+    const document = await io.readJSON({ json: copy, resources });
+    for (const [i, texture] of document.getRoot().listTextures().entries()) {
+      const uri = json.images![i].uri ?? '';
+      texture.setURI(/^data:/i.test(uri) ? '' : unescape(uri));
+      texture.setMimeType(ImageUtils.getMimeType(texture.getImage()!) ?? texture.getMimeType());
+    }
+    return { document, json, buffers, paths, byteLength };
+  });
+}
+
+async function locateUri(folder: Folder, uri: string): Promise<{ folder: Folder; name: string }> {
+  if (/^([a-z][a-z\d+.-]+:|\/\/)/i.test(uri))
+    throw new InputError(`The model points to the remote URI "${uri}". Nothing is fetched: put the file beside it.`);
+  // Exporters write both escaped and plain names, and on Windows backslashes.
+  for (const spelling of [unescape(uri), uri]) {
+    const path = posix.normalize(spelling.replaceAll('\\', '/'));
+    if (/^(\.\.(\/|$)|\/|[a-z]:)/i.test(path))
+      throw new InputError(`The path "${uri}" leaves the model's folder. Move the file into it.`);
+    const found = await locate(folder, path);
+    if (found) return found;
+  }
+  throw new InputError(`The model needs "${unescape(uri)}", which is missing.`);
+}
+
+function splitFile(file: Uint8Array): { json: GLTF.IGLTF; binary?: Uint8Array } {
+  if (!file.length) throw new InputError('The file is empty.');
+  const view = new DataView(file.buffer, file.byteOffset, file.length);
+  const chunks: Uint8Array[] = [];
+  if (file.length >= 4 && view.getUint32(0, true) === GLB_MAGIC) {
+    const declared = file.length < 20 ? 20 : view.getUint32(8, true);
+    if (declared > file.length)
+      throw new InputError(`The file is truncated: it has ${file.length} of ${declared} bytes.`);
+    if (view.getUint32(4, true) !== 2) throw new InputError('Only glTF 2.0 is supported.');
+    for (let at = 12; at + 8 <= declared && chunks.length < 2; at += 8 + chunks.at(-1)!.length)
+      chunks.push(file.subarray(at + 8, at + 8 + view.getUint32(at, true)));
+  }
+  const text = new TextDecoder().decode(chunks[0] ?? file);
+  if (text.startsWith('version https://git-lfs'))
+    throw new InputError('This is a Git LFS pointer: run "git lfs pull".');
+  const json = JSON.parse(text) as GLTF.IGLTF;
+  if (!json?.asset) throw new InputError('This is not a glTF file: it has no "asset".');
+  if (json.asset.version !== '2.0') throw new InputError(`Only glTF 2.0 is supported, not ${json.asset.version}.`);
+  return { json, binary: chunks[1] };
+}
+
+export interface ByteRange {
+  buffer: number;
+  byteOffset?: number;
+  byteLength: number;
+}
+
+/** Where a view's bytes really lie: meshopt keeps them in an extension, and leaves the view itself empty. */
+export function storedRange(view: GLTF.IBufferView): ByteRange {
+  const extensions = Object.values(view.extensions ?? {}) as Partial<ByteRange>[];
+  return (extensions.find((range) => range.buffer !== undefined) as ByteRange | undefined) ?? view;
+}
+
+const NUMBERS: Record<string, number> = { SCALAR: 1, VEC2: 2, VEC3: 3, VEC4: 4, MAT2: 4, MAT3: 9, MAT4: 16 };
+
+/** The library reads past the end of a short buffer without complaint, and allocates whatever a count asks. */
+function checkLayout(json: GLTF.IGLTF, buffers: Model['buffers']): void {
+  let numbers = 0;
+  for (const view of json.bufferViews ?? []) {
+    const { buffer, byteOffset = 0, byteLength } = storedRange(view);
+    const held = buffers[buffer]?.length ?? 0;
+    const uri = json.buffers?.[buffer]?.uri;
+    const name = uri && !/^data:/i.test(uri) ? `"${uri}"` : `Buffer ${buffer}`;
+    if (!(byteOffset + byteLength <= held))
+      throw new InputError(
+        `${name} is truncated: it has ${held} bytes, and the model needs ${byteOffset + byteLength}.`,
+      );
+    if (storedRange(view) !== view) numbers += view.byteLength / 4;
+  }
+  for (const [i, { count, type, bufferView, byteOffset = 0 }] of (json.accessors ?? []).entries()) {
+    numbers += count * NUMBERS[type];
+    if (bufferView !== undefined && byteOffset + count * NUMBERS[type] > json.bufferViews![bufferView].byteLength)
+      throw new InputError(`Accessor ${i} runs past the end of its buffer view.`);
+  }
+  if (numbers > LIMITS.modelNumbers)
+    throw new InputError(`The model's geometry holds ${numbers} numbers, past the limit of ${LIMITS.modelNumbers}.`);
+}
+
+let dracoDecoder: Promise<unknown> | undefined;
+
+async function geometryDecoders(used: string[]): Promise<Record<string, unknown>> {
+  const decoders: Record<string, unknown> = {};
+  if (used.includes('KHR_draco_mesh_compression')) {
+    dracoDecoder ??= import('draco3dgltf').then(({ default: draco }) => draco.createDecoderModule());
+    decoders['draco3d.decoder'] = await dracoDecoder;
+  }
+  if (used.includes('EXT_meshopt_compression')) {
+    const { MeshoptDecoder } = await import('meshoptimizer/decoder');
+    await MeshoptDecoder.ready;
+    decoders['meshopt.decoder'] = MeshoptDecoder;
+  }
+  return decoders;
+}
