@@ -64,7 +64,7 @@ export async function addGltf(
 }
 
 function boundsOf(root: AbstractMesh): Model<AbstractMesh>['bounds'] {
-  const { min, max } = root.getHierarchyBoundingVectors(true, (mesh) => mesh.getTotalVertices() > 0);
+  const { min, max } = root.getHierarchyBoundingVectors();
   const [left, right] = [min, max]
     .map((corner) => toNative(root.getScene(), corner.asArray())[0])
     .sort((a, b) => a - b);
