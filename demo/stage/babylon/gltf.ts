@@ -47,7 +47,11 @@ export async function addGltf(
     pluginOptions: { gltf: { dontUseTransmissionHelper: true } },
   });
   container.addAllToScene();
-  if (!mipmaps) for (const texture of container.textures) texture.updateSamplingMode(Constants.TEXTURE_LINEAR_LINEAR);
+  for (const texture of mipmaps ? [] : container.textures) {
+    texture.updateSamplingMode(Constants.TEXTURE_LINEAR_LINEAR);
+    // On WebGPU, anisotropic filtering would turn the mips on again.
+    texture.anisotropicFilteringLevel = 1;
+  }
   const model: Model<AbstractMesh> = {
     meshes: container.meshes.filter((mesh) => mesh.getTotalVertices() > 0),
     bounds: boundsOf(container.meshes[0]),
