@@ -1,0 +1,121 @@
+/** A mesh reduced, once, to what the field needs of it. */
+import type { Footprint } from './grid.ts';
+import type { Occluder } from './scene.ts';
+import { measureSilhouettes, type Silhouette } from './silhouette.ts';
+import { IDENTITY, Triangles } from './triangles.ts';
+
+/** Floats in a point: position, coverage, then the four of `Triangles.optics`. */
+export const POINT = 8;
+/** A mesh that needs more points than this is sampled afresh for each window, where most of it is out of range. */
+const MAX_KEPT_POINTS = 1 << 17;
+const MIN_KEPT_POINTS = 512;
+
+function totalCoverage(points: Float32Array): number {
+  let total = 0;
+  for (let at = 3; at < points.length; at += POINT) total += points[at];
+  return total;
+}
+
+export class Shape {
+  readonly triangles: Triangles;
+  /** Least XYZ, then greatest. */
+  readonly bounds = [Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity];
+  readonly area: number = 0;
+  private readonly mayBeSolid: boolean;
+  private measured?: Silhouette[];
+  private kept?: Float32Array;
+  private keptCount = 0;
+  private covered?: number;
+  /** Mean coverage of the kept points, which is under 1 where alpha blends. */
+  meanAlpha = 1;
+
+  constructor({ name, geometry, look }: Occluder) {
+    const triangles = (this.triangles = new Triangles(geometry, look));
+    for (let triangle = 0; triangle < triangles.count; triangle++) {
+      triangles.select(triangle);
+      this.area += triangles.area();
+      for (let axis = 0; axis < 3; axis++) {
+        this.bounds[axis] = Math.min(this.bounds[axis], triangles.least(axis));
+        this.bounds[axis + 3] = Math.max(this.bounds[axis + 3], triangles.most(axis));
+      }
+    }
+    if (!Number.isFinite(this.area)) {
+      throw new Error(`oldgrowth: mesh "${name}" has a vertex that is NaN, infinite or missing. Repair or exclude it.`);
+    }
+    this.mayBeSolid = !look.diffuseTransmission;
+  }
+
+  get silhouettes(): Silhouette[] {
+    return (this.measured ??= measureSilhouettes(this.triangles, this.bounds, this.mayBeSolid));
+  }
+
+  /** The share of its area that alpha leaves standing. */
+  get coverage(): number {
+    if (this.covered === undefined) {
+      this.covered = totalCoverage(this.sample(this.area / 4096)) / 4096;
+    }
+    return this.covered;
+  }
+
+  /** At least `count` even samples of the whole mesh, less those that alpha removes; undefined if that is too many. */
+  points(count: number): Float32Array | undefined {
+    if (count > MAX_KEPT_POINTS) return undefined;
+    if (count > this.keptCount) {
+      this.keptCount = Math.max(count * 1.5, MIN_KEPT_POINTS);
+      this.kept = this.sample(this.area / this.keptCount);
+      this.meanAlpha = (totalCoverage(this.kept) * POINT) / this.kept.length;
+    }
+    return this.kept;
+  }
+
+  /** One point for each `areaPerPoint` of the transformed surface, in the order of its triangles. */
+  sample(areaPerPoint: number, matrix: ArrayLike<number> = IDENTITY, window?: Footprint): Float32Array {
+    const { triangles } = this;
+    const reach = window ? (window.cell * window.columns) / 2 : Infinity;
+    const { centreX = 0, centreZ = 0 } = window ?? {};
+    let points = new Float32Array(POINT * 1024);
+    let end = 0;
+    let due = 0.5;
+    let serial = 0;
+
+    /** Fills the right-angled piece with its corner at weights `s`, `t` and signed legs `size`. */
+    const fill = (s: number, t: number, size: number, count: number): void => {
+      if (window) {
+        const span = Math.max(triangles.most(0) - triangles.least(0), triangles.most(2) - triangles.least(2));
+        const distance = Math.max(
+          Math.abs(triangles.position(0, s, t) - centreX),
+          Math.abs(triangles.position(2, s, t) - centreZ),
+        );
+        if (distance > reach + span * Math.abs(size)) return;
+        if (count > 1024) {
+          const half = size / 2;
+          for (let i = 0; i < 4; i++) fill(s + half * (i & 1), t + half * (i >> 1), i < 3 ? half : -half, count / 4);
+          return;
+        }
+      }
+      for (due += count; due >= 1; due--) {
+        // Roberts' R2 sequence, folded into the triangle.
+        let a = (++serial * 0.7548776662) % 1;
+        let b = (serial * 0.569840291) % 1;
+        if (a + b > 1) [a, b] = [1 - a, 1 - b];
+        a = s + a * size;
+        b = t + b * size;
+        const coverage = triangles.coverage(a, b);
+        if (!coverage) continue;
+        if (end === points.length) {
+          const full = points;
+          (points = new Float32Array(end * 2)).set(full);
+        }
+        for (let axis = 0; axis < 3; axis++) points[end + axis] = triangles.position(axis, a, b);
+        points[end + 3] = coverage;
+        triangles.optics(a, b, points, end + 4);
+        end += POINT;
+      }
+    };
+    for (let triangle = 0; triangle < triangles.count; triangle++) {
+      triangles.select(triangle, matrix);
+      fill(0, 0, 1, triangles.area() / areaPerPoint);
+    }
+    return points.subarray(0, end);
+  }
+}
