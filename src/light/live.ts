@@ -5,6 +5,7 @@ import { LightField } from './field.ts';
 import type { Job, Reply, Request, SentScene } from './messages.ts';
 import type { FieldScene } from './scene.ts';
 import type { Tier } from './tiers.ts';
+// oxlint-disable-next-line import/default -- the bundler supplies it
 import InlineWorker from './worker.ts?worker&inline';
 
 export interface LiveFieldOptions {
