@@ -27,6 +27,8 @@ export interface Vertex {
   axisY: Vec3;
   axisZ: Vec3;
   origin: Vec3;
+  /** A whole number that differs between meshes and between instances, and stays the same as they move. */
+  identity: number;
   /** What `Effect.attributes` computed. */
   attributeA: Vec4;
   attributeB: Vec4;
