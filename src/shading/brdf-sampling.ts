@@ -1,7 +1,22 @@
-/** Importance sampling of GGX, in a frame whose z is the normal. `random` is two numbers in [0, 1). */
+/** Directions for image-based lighting. Facets are in a frame whose z is the normal; `random` is in [0, 1). */
 import { schlickWeight } from './brdf-fresnel.ts';
 import { maskingSmith, PI, visibilitySmith } from './brdf.ts';
-import { cos, dot, max, normalize, reflect, sin, sqrt, vec2, vec3, type Vec2, type Vec3 } from './gpu.ts';
+import {
+  acos,
+  atan2,
+  clamp,
+  cos,
+  dot,
+  max,
+  normalize,
+  reflect,
+  sin,
+  sqrt,
+  vec2,
+  vec3,
+  type Vec2,
+  type Vec3,
+} from './gpu.ts';
 
 /** A facet normal, as likely as the area that it shows to `view`. Dupuy and Benyoub 2023. */
 export function sampleVisibleGgx(view: Vec3, alpha: number, random: Vec2): Vec3 {
@@ -25,4 +40,15 @@ export function splitSumSample(cosView: number, alpha: number, random: Vec2): Ve
   const lit = 4 * cosView * cosLight * visibilitySmith(cosView, cosLight, alpha);
   const grazing = schlickWeight(dot(view, facet));
   return vec2(1 - grazing, grazing).mul(lit / max(maskingSmith(cosView, alpha), 1e-7));
+}
+
+/** Where a unit vector lies in an equirectangular sky whose first row is +Y and whose middle is +X. */
+export function panoramaUv(direction: Vec3): Vec2 {
+  return vec2(0.5 + atan2(direction.z, direction.x) / (2 * PI), acos(clamp(direction.y, -1, 1)) / PI);
+}
+
+export function panoramaDirection(uv: Vec2): Vec3 {
+  const turn = 2 * PI * (uv.x - 0.5);
+  const radius = sin(PI * uv.y);
+  return vec3(radius * cos(turn), cos(PI * uv.y), radius * sin(turn));
 }
