@@ -1,0 +1,143 @@
+import type { Bitmap } from '../stage/index.ts';
+import { normalise } from '../stage/maths.ts';
+import { seeded, type Random } from './random.ts';
+
+type Pen = OffscreenCanvasRenderingContext2D;
+
+function paint(width: number, height: number, draw: (pen: Pen, random: Random) => void): ImageData {
+  const pen = new OffscreenCanvas(width, height).getContext('2d', { willReadFrequently: true })!;
+  pen.lineCap = 'round';
+  draw(pen, seeded(width + height));
+  return pen.getImageData(0, 0, width, height);
+}
+
+/** A canvas leaves clear texels black, which filtering would bleed into every outline. */
+function cutOut(image: ImageData): Bitmap {
+  const { data } = image;
+  const sum = [0, 0, 0, 0];
+  for (let i = 0; i < data.length; i++) if (data[i | 3] === 255) sum[i & 3] += data[i];
+  const mean = sum.slice(0, 3).map((total) => (255 * total) / sum[3]);
+  for (let i = 0; i < data.length; i += 4) if (data[i + 3] < 32) data.set(mean, i);
+  return image;
+}
+
+/** Draws with the origin at x, y and up turned clockwise by an angle. */
+function at(pen: Pen, x: number, y: number, angle: number, draw: () => void): void {
+  pen.save();
+  pen.translate(x, y);
+  pen.rotate(angle);
+  draw();
+  pen.restore();
+}
+
+/** A pointed leaf that grows upwards from the origin. */
+function blade(pen: Pen, length: number, width: number, colour: string): void {
+  pen.fillStyle = colour;
+  pen.beginPath();
+  pen.moveTo(0, 0);
+  pen.quadraticCurveTo(width, -0.3 * length, 0, -length);
+  pen.quadraticCurveTo(-width, -0.3 * length, 0, 0);
+  pen.fill();
+}
+
+const hsl = (hue: number, saturation: number, lightness: number) => `hsl(${hue} ${saturation}% ${lightness}%)`;
+
+/** A photograph as it is, at a given size. */
+export function photograph(image: ImageBitmap, size: number): Bitmap {
+  return paint(size, size, (pen) => pen.drawImage(image, 0, 0, size, size));
+}
+
+/** A whole bough from the photograph of one sprig, so that few cards fill a crown with leaves of the right size. */
+export function bough(sprig: ImageBitmap, pairs: number, sprigShare: number): Bitmap {
+  const size = 512;
+  return cutOut(
+    paint(size, size, (pen, random) => {
+      const stamp = (y: number, angle: number, length: number) =>
+        at(pen, size / 2, y, angle, () => pen.drawImage(sprig, -0.48 * length, -length, length, length));
+      at(pen, size / 2, size, 0, () => blade(pen, 0.8 * size, 6, hsl(35, 30, 20)));
+      for (let i = 0; i < 2 * pairs; i++) {
+        const along = i / (2 * pairs);
+        const angle = (i % 2 ? 1 : -1) * (1.05 - 0.6 * along + random(-0.12, 0.12));
+        stamp(size * (0.96 - 0.68 * along), angle, size * sprigShare * (1.05 - 0.4 * along) * random(0.85, 1));
+      }
+      stamp(size * 0.38, 0, size * 0.37);
+    }),
+  );
+}
+
+/** One twice-divided frond, tip up. */
+export function frond(): Bitmap {
+  const [width, height, pinnae] = [256, 512, 22];
+  return cutOut(
+    paint(width, height, (pen, random) => {
+      for (let i = 0; i < 2 * pinnae; i++) {
+        const along = i / (2 * pinnae);
+        const length = 0.48 * width * Math.min(0.62 + 2 * along, 1) * (1.02 - along ** 1.7) * random(0.92, 1);
+        const y = height * (0.02 + 0.84 * (1 - along) ** 1.25);
+        const colour = () => hsl(random(88, 100) - 10 * along, 52, random(27, 33) + 5 * along);
+        at(pen, width / 2, y, (i % 2 ? 1 : -1) * (1.42 - 0.4 * along), () => {
+          blade(pen, length, 6, colour());
+          for (let out = 3; out < length; out += 7) {
+            const lobe = (4 + 0.1 * length) * (1.1 - out / length) ** 0.7;
+            for (const side of [-1.1, 1.1]) at(pen, 0, -out, side, () => blade(pen, lobe, 6, colour()));
+          }
+        });
+      }
+      at(pen, width / 2, height, 0, () => blade(pen, height * 0.99, 5, hsl(70, 40, 30)));
+    }),
+  );
+}
+
+export function grassTuft(): Bitmap {
+  const size = 256;
+  return cutOut(
+    paint(size, size, (pen, random) => {
+      for (let i = 0; i < 46; i++) {
+        const lean = random(-1, 1);
+        const [root, top] = [size * (0.5 + 0.2 * lean + random(-0.08, 0.08)), size * random(0.02, 0.55)];
+        pen.fillStyle = hsl(random(66, 92), random(42, 55), random(28, 42));
+        pen.beginPath();
+        pen.moveTo(root - 2.5, size);
+        pen.quadraticCurveTo(root - 2, top + 30, size * (0.5 + 0.48 * lean), top);
+        pen.quadraticCurveTo(root + 3, top + 36, root + 2.5, size);
+        pen.fill();
+      }
+    }),
+  );
+}
+
+/** Needles, dead leaves and twigs on soil. It tiles. */
+export function litter(): Bitmap {
+  const size = 1024;
+  return paint(size, size, (pen, random) => {
+    const strew = (count: number, length: number, width: number, colour: () => string) => {
+      for (let i = 0; i < count; i++) {
+        const [x, y, angle, own, fill] = [random(0, size), random(0, size), random(0, 7), random(0.6, 1), colour()];
+        const copies = (value: number) =>
+          [value, value - size, value + size].filter((it) => it > -length && it < size + length);
+        for (const left of copies(x)) {
+          for (const top of copies(y)) at(pen, left, top, angle, () => blade(pen, own * length, own * width, fill));
+        }
+      }
+    };
+    pen.fillStyle = hsl(30, 26, 21);
+    pen.fillRect(0, 0, size, size);
+    strew(2500, 40, 34, () => hsl(random(24, 42), random(20, 32), random(19, 30)));
+    strew(9000, 26, 2.5, () => hsl(random(24, 42), random(28, 44), random(26, 46)));
+    strew(700, 32, 20, () => hsl(random(24, 44), random(30, 46), random(25, 46)));
+    strew(70, 130, 5, () => hsl(random(24, 36), random(12, 24), random(20, 44)));
+    strew(3000, 24, 2.5, () => hsl(random(28, 46), random(28, 44), random(32, 50)));
+  });
+}
+
+/** Takes what is lighter to be higher. */
+export function relief({ data, width, height }: Bitmap, steepness: number): Bitmap {
+  const level = (x: number, y: number) => data[4 * (((y + height) % height) * width + ((x + width) % width)) + 1] / 255;
+  const normals = new Uint8ClampedArray(data.length).fill(255);
+  for (let i = 0; i < width * height; i++) {
+    const [x, y] = [i % width, Math.floor(i / width)];
+    const normal = normalise([level(x - 1, y) - level(x + 1, y), level(x, y + 1) - level(x, y - 1), 1 / steepness]);
+    for (let axis = 0; axis < 3; axis++) normals[4 * i + axis] = 127.5 * (1 + normal[axis]);
+  }
+  return { data: normals, width, height };
+}
