@@ -57,6 +57,8 @@ export interface Effect {
   readonly transmits?: boolean;
   /** It is part of the material, as bark is, and so passes to its clones. */
   readonly inherent?: boolean;
+  /** Its steps are skipped while this is off, with no new program. */
+  readonly switch?: { readonly on: boolean };
   /** The same with fewer textures, for a material that has no room. Without one the effect is left out. */
   readonly fallback?: Effect;
 }

@@ -14,3 +14,6 @@ export interface DataTexture {
   data: Uint8Array | Uint16Array;
   version: number;
 }
+
+/** For textures with mips. */
+export const ANISOTROPY = 4;

@@ -1,0 +1,50 @@
+import { EffectRenderer, EffectWrapper } from '@babylonjs/core/Materials/effectRenderer.js';
+import type { BaseTexture } from '@babylonjs/core/Materials/Textures/baseTexture.js';
+import { RenderTargetTexture } from '@babylonjs/core/Materials/Textures/renderTargetTexture.js';
+import type { Scene } from '@babylonjs/core/scene.js';
+import { probeTexture as probe } from '../../generated/probe.ts';
+import { shaderText } from '../../patch/code.ts';
+import type { Image } from '../../tree/part.ts';
+
+const fragmentShader = (wgsl: boolean): string =>
+  wgsl
+    ? `varying vUV: vec2f;\nuniform size: vec3f;\nvar map: texture_2d<f32>;\nvar mapSampler: sampler;\n${shaderText([probe], 'wgsl')}
+@fragment
+fn main(input: FragmentInputs)->FragmentOutputs{
+fragmentOutputs.color=${probe.name}(map,mapSampler,input.vUV*uniforms.size.xy,uniforms.size.x,uniforms.size.z>0.5);
+}`
+    : `varying vec2 vUV;\nuniform vec3 size;\nuniform sampler2D map;\n${shaderText([probe], 'glsl')}
+void main(void){gl_FragColor=${probe.name}(map,vUV*size.xy,size.x,size.z>0.5);}`;
+
+export async function probeTexture(
+  scene: Scene,
+  texture: BaseTexture,
+  width: number,
+  height: number,
+  isColor: boolean,
+): Promise<Image> {
+  const engine = scene.getEngine();
+  const wrapper = new EffectWrapper({
+    engine,
+    name: 'oldgrowthProbe',
+    fragmentShader: fragmentShader(engine.isWebGPU),
+    shaderLanguage: Number(engine.isWebGPU),
+    uniformNames: ['size'],
+    samplerNames: ['map'],
+  });
+  const renderer = new EffectRenderer(engine);
+  const target = new RenderTargetTexture('oldgrowthProbe', { width, height }, scene, { generateDepthBuffer: false });
+  try {
+    await wrapper.effect.whenCompiledAsync();
+    // `gammaSpace` is false for linear data, and for a texture that the GPU decodes.
+    const encode = isColor && !texture.gammaSpace;
+    wrapper.onApplyObservable.add(() =>
+      wrapper.effect.setFloat3('size', width, height, +encode).setTexture('map', texture),
+    );
+    engine.setAlphaMode(0);
+    renderer.render(wrapper, target);
+    return { width, height, data: (await target.readPixels()) as Uint8Array };
+  } finally {
+    for (const resource of [wrapper, renderer, target]) resource.dispose();
+  }
+}

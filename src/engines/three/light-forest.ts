@@ -1,0 +1,13 @@
+import type { WebGLRenderer, Scene } from 'three';
+import { Forest } from '../../forest/forest.ts';
+import type { LightForestOptions } from '../../forest/options.ts';
+import { hostForCall, type RendererOptions } from '../three-common/options.ts';
+import { hostOf } from './patcher.ts';
+
+/** Lights a scene as a forest, and keeps it so until `dispose`. Resolves with the final light in place. */
+export async function lightForest(
+  scene: Scene,
+  options: LightForestOptions & RendererOptions<WebGLRenderer>,
+): Promise<Forest> {
+  return Forest.light(hostForCall('lightForest', 'three', hostOf, scene, options), options);
+}

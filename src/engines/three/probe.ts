@@ -1,0 +1,46 @@
+import {
+  Camera,
+  Mesh,
+  NoBlending,
+  PlaneGeometry,
+  ShaderMaterial,
+  WebGLRenderTarget,
+  type Texture,
+  type WebGLRenderer,
+} from 'three';
+import { probeTexture as probe } from '../../generated/probe.ts';
+import { shaderText } from '../../patch/code.ts';
+import type { Image } from '../../tree/part.ts';
+
+export async function probeTexture(
+  renderer: WebGLRenderer,
+  texture: Texture,
+  width: number,
+  height: number,
+  isColor: boolean,
+): Promise<Image> {
+  const material = new ShaderMaterial({
+    uniforms: { map: { value: texture }, width: { value: width }, encode: { value: isColor } },
+    vertexShader: 'void main(){gl_Position=vec4(position,1.);}',
+    fragmentShader: `uniform sampler2D map;uniform float width;uniform bool encode;${shaderText([probe], 'glsl')}
+      void main(){gl_FragColor=${probe.name}(map,gl_FragCoord.xy,width,encode);}`,
+    blending: NoBlending,
+  });
+  const quad = new Mesh(new PlaneGeometry(2, 2), material);
+  quad.frustumCulled = false;
+  const target = new WebGLRenderTarget(width, height, { depthBuffer: false });
+  const previous = renderer.getRenderTarget();
+  const { enabled } = renderer.xr;
+  renderer.xr.enabled = false;
+  renderer.setRenderTarget(target);
+  renderer.render(quad, new Camera());
+  renderer.setRenderTarget(previous);
+  renderer.xr.enabled = enabled;
+  try {
+    const data = new Uint8Array(width * height * 4);
+    await renderer.readRenderTargetPixelsAsync(target, 0, 0, width, height, data);
+    return { width, height, data };
+  } finally {
+    for (const resource of [material, quad.geometry, target]) resource.dispose();
+  }
+}

@@ -1,0 +1,78 @@
+import type { Effect, EffectKind } from './effect.ts';
+import type { Patcher } from './host.ts';
+import { interpose } from './interpose.ts';
+import { MAX_TEXTURES, Patch } from './patch.ts';
+import { remember } from './remember.ts';
+
+/** Where a material has too few texture units, effects give theirs up in this order. */
+const DROP_ORDER: readonly EffectKind[] = ['moss', 'shadow', 'light', 'base'];
+
+interface Attached {
+  effects: Effect[];
+  /** Kinds that were reduced or left out for want of texture units. */
+  dropped: EffectKind[];
+  restoreClone?: () => void;
+}
+
+const attached = new WeakMap<object, Attached>();
+
+function usesTextures(effect: Effect | undefined): boolean {
+  const parameters = Object.values(effect?.steps ?? {}).flatMap((steps) => steps.flatMap((step) => step.members));
+  return parameters.some(([, type]) => type === 'Texture2D' || type === 'Texture3D');
+}
+
+function fittingPatch(effects: readonly Effect[], room: number, dropped: EffectKind[]): Patch {
+  const byKind = new Map(effects.map((effect) => [effect.kind, effect]));
+  for (;;) {
+    const patch = new Patch([...byKind.values()]);
+    if (patch.textures.length <= room) return patch;
+    const kind = DROP_ORDER.find((candidate) => usesTextures(byKind.get(candidate)));
+    if (!kind) return patch;
+    const { fallback } = byKind.get(kind)!;
+    if (fallback) byKind.set(kind, fallback);
+    else byKind.delete(kind);
+    if (!dropped.includes(kind)) dropped.push(kind);
+  }
+}
+
+function recompose<Material extends object>(patcher: Patcher<Material>, material: Material, state: Attached): void {
+  const room = Math.max(0, Math.min(MAX_TEXTURES, patcher.freeTextureUnits(material)));
+  state.dropped = [];
+  patcher.setPatch(material, state.effects.length ? fittingPatch(state.effects, room, state.dropped) : undefined);
+
+  const inherent = state.effects.filter((effect) => effect.inherent);
+  state.restoreClone?.();
+  state.restoreClone = undefined;
+  if (!inherent.length) return;
+  state.restoreClone = interpose(material as { clone(...args: unknown[]): Material }, 'clone', (clone) => (...args) => {
+    const copy = clone.apply(material, args);
+    attachEffect(patcher, copy, ...inherent);
+    return copy;
+  });
+}
+
+/** Adds effects to a material's one patch. Returns the function that takes them off again. */
+export function attachEffect<Material extends object>(
+  patcher: Patcher<Material>,
+  material: Material,
+  ...effects: Effect[]
+): () => void {
+  const refusal = patcher.refusal(material);
+  if (refusal) throw new Error(`oldgrowth cannot shade "${(material as { name?: string }).name}": ${refusal}.`);
+  const state = remember(attached, material, () => ({ effects: [], dropped: [] }));
+  state.effects.push(...effects);
+  recompose(patcher, material, state);
+  return () => {
+    if (!effects.length) return;
+    for (const effect of effects.splice(0)) state.effects.splice(state.effects.indexOf(effect), 1);
+    recompose(patcher, material, state);
+  };
+}
+
+export function effectsOn(material: object): readonly Effect[] {
+  return attached.get(material)?.effects ?? [];
+}
+
+export function droppedEffects(material: object): readonly EffectKind[] {
+  return attached.get(material)?.dropped ?? [];
+}

@@ -1,0 +1,156 @@
+import { finishAmbient, finishSunlight } from '../generated/occlusion.ts';
+import { Ambient, Cutout, Lamp, Outgoing, Sunlight, Surface, Vertex, World } from '../generated/stages.ts';
+import { shaderText, type Language, type Member, type PlainType, type ShaderCode, type TextureType } from './code.ts';
+import { EFFECT_KINDS, STAGES, type Effect, type PatchTexture, type Stage } from './effect.ts';
+import { remember } from './remember.ts';
+import { declareVariable, floatCount, UniformLayout, UNIFORMS } from './uniforms.ts';
+
+export const MAX_TEXTURES = 6;
+export const ATTRIBUTES = ['ogAttributeA', 'ogAttributeB'] as const;
+export const VARYINGS = ['ogVaryingA', 'ogVaryingB'] as const;
+
+/** Expressions that an adapter may use in its own lines: `World` is always the first input. */
+export const TO_SUN = `${UNIFORMS}[0].xyz`;
+export const SUN_IRRADIANCE = `${UNIFORMS}[1].xyz`;
+export const WORLD_ORIGIN = `${UNIFORMS}[2].xyz`;
+
+const FINISH: Effect = { kind: 'finish', steps: { sun: [finishSunlight], ambient: [finishAmbient] } };
+
+const STAGE_STRUCTS: Record<Stage, ShaderCode> = {
+  vertex: Vertex,
+  cutout: Cutout,
+  surface: Surface,
+  sun: Sunlight,
+  lamp: Lamp,
+  ambient: Ambient,
+  outgoing: Outgoing,
+};
+
+/** Fields that start at one where the engine gives no value. The others start at zero. */
+const STARTS_AT_ONE = /^(gain|bakedOcclusion|roughness|specular|openSky|shadow|visibility|reflection|diffuse)$/;
+const STARTS_AS: Record<string, string> = { occlusion: 'bakedOcclusion', front: 'stock', behind: 'stock' };
+
+/** `og_Surface` is kept in `ogSurface`. */
+const variableOf = (struct: ShaderCode): string => struct.name.replace('og_', 'og');
+
+export const textureName = (index: number): string => `ogTexture${index}`;
+
+export interface TextureSlot {
+  readonly type: TextureType;
+  read(): PatchTexture;
+}
+
+const programIds = new Map<string, number>();
+
+/** All the effects of one material: its shader text in either language, and the data to bind. */
+export class Patch {
+  /** Equal for patches that have the same text, and so can share a program. */
+  readonly programId: number;
+  readonly uniforms: Float32Array;
+  readonly textures: TextureSlot[] = [];
+  readonly varyings: boolean;
+  /** The condition under which an effect lights thin surfaces from behind, if one does. */
+  readonly transmits: string | undefined;
+  readonly attributes: Effect['attributes'];
+  readonly #layout = new UniformLayout();
+  readonly #steps = new Map<Stage, ShaderCode[]>();
+  readonly #calls = new Map<Stage, string>();
+  #world: Float32Array = new Float32Array(floatCount(World));
+  #frame = -1;
+
+  constructor(effects: readonly Effect[]) {
+    const switched = effects.every((effect) => effect.switch);
+    const anyOn = {
+      get on() {
+        for (let i = 0; i < effects.length; i++) if (effects[i].switch!.on) return true;
+        return false;
+      },
+    };
+    const ordered = [...effects, switched ? { ...FINISH, switch: anyOn } : FINISH].sort(
+      (a, b) => EFFECT_KINDS.indexOf(a.kind) - EFFECT_KINDS.indexOf(b.kind),
+    );
+    this.varyings = effects.some((effect) => effect.varyings);
+    this.attributes = effects.find((effect) => effect.attributes)?.attributes;
+
+    const world = this.#layout.add(World, () => this.#world, 'world');
+    const conditions = new Map<object, string>();
+    const condition = ({ switch: state }: Effect): string =>
+      state ? remember(conditions, state, () => this.#layout.add('boolean', () => state.on, 'switch')) : '(true)';
+    this.transmits = effects.filter((effect) => effect.transmits).map(condition)[0];
+    const inputs = new Map(ordered.map((effect) => [effect, new Map<string, string>()]));
+    const kept = new Set<unknown>(Object.values(STAGE_STRUCTS));
+    for (const stage of STAGES) {
+      const steps: ShaderCode[] = [];
+      let calls = '';
+      for (const effect of ordered) {
+        for (const step of effect.steps[stage] ?? []) {
+          const argument = (member: Member): string => {
+            if (member[1] === World) return world;
+            if (kept.has(member[1])) return variableOf(member[1] as ShaderCode);
+            return remember(inputs.get(effect)!, member[0], () => this.#bind(effect, member));
+          };
+          const call = `${variableOf(step.returns as ShaderCode)}=${step.name}(${step.members.map(argument).join(',')});`;
+          calls += effect.switch ? `if${condition(effect)}{${call}}\n` : `${call}\n`;
+          kept.add(step.returns);
+          steps.push(step);
+        }
+      }
+      this.#steps.set(stage, steps);
+      this.#calls.set(stage, calls);
+    }
+    this.uniforms = new Float32Array(this.#layout.vectorCount * 4);
+    const text = [...this.#calls.values(), this.varyings, this.transmits, !this.attributes].join('|');
+    this.programId = remember(programIds, text, () => programIds.size + 1);
+  }
+
+  #bind(effect: Effect, [name, type]: Member): string {
+    const read = (): never => (effect.inputs as Record<string, never>)?.[name];
+    if (type !== 'Texture2D' && type !== 'Texture3D') return this.#layout.add(type, read, name);
+    const texture = textureName(this.textures.push({ type, read }) - 1);
+    return `${texture},${texture}Sampler`;
+  }
+
+  has(stage: Stage): boolean {
+    return this.#calls.get(stage) !== '';
+  }
+
+  /** Whether a step changes this field of its stage's struct, so that an adapter can leave the others alone. */
+  writes(stage: Stage, field: string): boolean {
+    return shaderText(this.#steps.get(stage)!, 'wgsl').includes(`.${field}=`);
+  }
+
+  /** Structs, functions and variables. Uniforms, textures, varyings and attributes are the adapter's to declare. */
+  declarations(shader: 'vertex' | 'fragment', language: Language): string {
+    const stages = STAGES.filter((stage) => (stage === 'vertex') === (shader === 'vertex'));
+    const steps = stages.flatMap((stage) => this.#steps.get(stage)!);
+    const kept = new Set([
+      ...stages.map((stage) => STAGE_STRUCTS[stage]),
+      ...steps.map((s) => s.returns as ShaderCode),
+    ]);
+    const variables = [...kept].map((struct) => declareVariable(variableOf(struct), struct.name, language));
+    return shaderText([...kept, ...steps], language) + variables.join('');
+  }
+
+  /** Statements that fill a stage's struct from the engine's expressions, and run its steps. */
+  run(stage: Stage, language: Language, fields: Record<string, string | false | undefined>): string {
+    const struct = STAGE_STRUCTS[stage];
+    const initial = (name: string, type: PlainType): string => {
+      if (name in STARTS_AS) return initial(STARTS_AS[name], type);
+      const scalar = STARTS_AT_ONE.test(name) ? '1.0' : '0.0';
+      return fields[name] || (type === 'number' ? scalar : `${type.toLowerCase()}(${scalar})`);
+    };
+    const values = struct.members.map(([name, type]) => initial(name, type as PlainType));
+    const calls = this.#calls.get(stage)!;
+    const withoutSamplers = language === 'glsl' ? calls.replace(/,ogTexture\dSampler/g, '') : calls;
+    return `${variableOf(struct)}=${struct.name}(${values.join(',')});\n${withoutSamplers}`;
+  }
+
+  /** Reads every input into `uniforms`, once a frame. True if it did. */
+  update({ world, frame }: { world: Float32Array; frame: number }): boolean {
+    if (world === this.#world && frame === this.#frame) return false;
+    this.#world = world;
+    this.#frame = frame;
+    this.#layout.write(this.uniforms);
+    return true;
+  }
+}
