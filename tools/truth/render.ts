@@ -1,3 +1,4 @@
+import type { Forest } from 'oldgrowth/babylon';
 import type { Picture, Stage, Vec3 } from '../../demo/stage/index.ts';
 
 export interface Stand {
@@ -51,7 +52,7 @@ export async function renderStand(stage: Stage, { stand, url, stock, softSun }: 
 
   if (softSun) await stage.call('softSun', { quality: 'medium' });
   const options = { adaptation: false, quality: 'medium' };
-  const forest = stock ? undefined : await stage.call<{ settled(): Promise<void> }>('lightForest', options);
+  const forest = stock ? undefined : await stage.call<Forest>('lightForest', options);
 
   async function drawViews(): Promise<number[][]> {
     const views = [];

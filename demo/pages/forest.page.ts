@@ -1,0 +1,53 @@
+import type { Forest } from 'oldgrowth/babylon';
+import { daylight, lighter } from '../forest/daylight.ts';
+import { growForest } from '../forest/forest.ts';
+import { Planting } from '../forest/planting.ts';
+import { groundHeight, trailX } from '../forest/terrain.ts';
+import type { Page } from '../shell/page.ts';
+import type { Vec3 } from '../stage/index.ts';
+
+const EXPOSURE = 0.8;
+
+const above = (x: number, z: number, metres: number): Vec3 => [x, groundHeight(x, z) + metres, z];
+const percent = (share: number) => `${Math.round(100 * share)}%`;
+const clock = (hour: number) => `${Math.floor(hour)}:${String(Math.round((hour % 1) * 60)).padStart(2, '0')}`;
+
+let planting: Planting | undefined;
+
+export default {
+  views: {
+    trail: { eye: above(trailX(14), 14, 1.7), target: above(0, -10, 3.4), fov: 0.95 },
+    clearing: { eye: above(-4, -28, 1.7), target: above(2, -5, 5), fov: 0.95, settings: { hour: 15 } },
+    ferns: { eye: above(2.2, 8.5, 1.1), target: above(7, 2, 0.7), fov: 0.9, settings: { cloud: 1 } },
+    canopy: { eye: above(1, 2, 1.6), target: above(-1, -6, 16), fov: 1.15 },
+  },
+  groundHeight: (x, z) => (planting?.ownScene ? 0 : groundHeight(x, z)),
+
+  async build({ stage, panel, compare, status }) {
+    status('Growing the forest…');
+    planting = new Planting(stage, await growForest());
+    stage.setToneMapping(true, EXPOSURE);
+
+    // Both sides of the split get the same sun and sky.
+    const setDaylight = lighter(stage, { size: 4096, radius: 62, frozen: true });
+    const day = { hour: 10.5, cloud: 0 };
+    const relight = (change = {}) => setDaylight(daylight(Object.assign(day, change)));
+    const hours = { min: 5, max: 19, step: 0.25, value: day.hour, format: clock };
+    const share = { min: 0, max: 1, value: 0, format: percent };
+    panel.slider('hour', 'Time of day', hours, (hour) => relight({ hour }));
+    panel.slider('cloud', 'Cloud', share, (cloud) => relight({ cloud }));
+    await panel.idle();
+    status('Lighting the forest…');
+    const forest = await stage.call<Forest>('lightForest');
+    compare((ours) => (forest.enabled = ours));
+    panel.slider('wetness', 'Wetness', share, (wetness) => forest.weather.set({ wetness }));
+
+    panel.files('Your own glTF (or drop it anywhere)', '.glb,.gltf,.bin,.ktx2,image/*', async (files) => {
+      outcome.textContent = await planting!.drop(files);
+      status('');
+      relight();
+    });
+    const outcome = panel.note();
+    return { settled: () => forest.settled() };
+  },
+} satisfies Page;
