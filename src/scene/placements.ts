@@ -23,6 +23,9 @@ interface History {
   culled: boolean;
 }
 
+/** Meshes that oldgrowth adds for show, such as hanging moss. They are lit, but are no part of the forest. */
+export const decorations: WeakSet<object> = new WeakSet();
+
 const histories = new WeakMap<Placement, History>();
 const finiteGeometries = new WeakSet<Geometry>();
 
@@ -63,6 +66,7 @@ export function readPlacements(
   before: readonly Placement[],
 ): Placement[] {
   const facts = host.describeMesh(mesh);
+  facts.decoration ||= decorations.has(mesh);
   return materials.flatMap((material) =>
     host.readInstances(mesh, material).map(({ geometry, transforms }) => {
       const old = before.find((other) => other.material === material && other.geometry === geometry);
@@ -70,7 +74,7 @@ export function readPlacements(
       const wasVisible = facts.visible || !!old?.wasVisible;
       const placement = { ...facts, mesh, material, geometry, transforms, fault, wasVisible, moves: !!old?.moves };
       const instanced = transforms.length !== 16 || (old && (old.transforms.length !== 16 || histories.has(old)));
-      if (old && instanced && !fault) {
+      if (old && instanced && !fault && !decorations.has(mesh)) {
         // The history starts at the first change, so that a still forest pays nothing for it.
         const history = histories.get(old) ?? { instances: new Map(), reads: 0, culled: false };
         if (!history.reads) withCulledInstances(old.transforms, history);
