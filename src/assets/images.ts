@@ -90,10 +90,25 @@ export function pickTexels(image: Image, side: number): Image {
   return { width, height, data };
 }
 
-/** Decodes each texture once, however many materials use it. */
+/** Decodes each texture once, however many materials use it, and again only if its image is replaced. */
 export function textureReader(side: number): (texture: Texture) => Promise<Image> {
-  const images = new Map<Texture, Promise<Image>>();
-  return (texture) => images.get(texture) ?? images.set(texture, decodeImage(imageOf(texture), side)).get(texture)!;
+  const images = new WeakMap<Uint8Array, Promise<Image>>();
+  return (texture) => {
+    const file = imageOf(texture);
+    if (!images.has(file.bytes)) images.set(file.bytes, decodeImage(file, side));
+    return images.get(file.bytes)!;
+  };
+}
+
+/** Encodes texels again in their old format, or as PNG where that cannot hold them. Only JPEG loses anything. */
+export async function encodeImage(image: Image, format: string): Promise<{ bytes: Uint8Array; format: string }> {
+  const opaque = image.data.every((value, i) => i % 4 < 3 || value === 255);
+  const texels = opaque ? (await openTexels(image)).removeAlpha() : await openTexels(image);
+  if (format === 'jpeg' && opaque)
+    return { format, bytes: await texels.jpeg({ quality: 97, chromaSubsampling: '4:4:4' }).toBuffer() };
+  if (format === 'webp')
+    return { format, bytes: await texels.webp({ lossless: true, exact: true, effort: 1 }).toBuffer() };
+  return { format: 'png', bytes: await texels.png({ adaptiveFiltering: true }).toBuffer() };
 }
 
 /** What an image takes on the GPU with its mips. */
@@ -106,5 +121,3 @@ export const LINEAR_OF_BYTE = Float32Array.from({ length: 256 }, (_, i) =>
 
 export const toSrgbByte = (linear: number): number =>
   Math.round(255 * (linear <= 0.0031308 ? 12.92 * linear : 1.055 * linear ** (1 / 2.4) - 0.055));
-
-export const luminance = (r: number, g: number, b: number): number => 0.2126 * r + 0.7152 * g + 0.0722 * b;

@@ -75,7 +75,7 @@ function multiply(a: mat4, b: readonly number[]): mat4 {
   }) as mat4;
 }
 
-function placements(node: Node): mat4[] {
+export function placements(node: Node): mat4[] {
   // A skinned mesh ignores its node. In the bind pose any one joint places all of it.
   const joint = node.getSkin()?.listJoints()[0];
   const world = (joint ?? node).getWorldMatrix();
@@ -156,3 +156,10 @@ async function lookOf(material: Material | null, readTexture: (texture: Texture)
     unlit: !!material?.getExtension('KHR_materials_unlit'),
   };
 }
+
+/** Whether some slot reads a texture as sRGB colour. */
+export const isColorTexture = (texture: Texture): boolean =>
+  texture
+    .getGraph()
+    .listParentEdges(texture)
+    .some((edge) => edge.getAttributes().isColor || /color|emissive|diffuseTexture/i.test(edge.getName()));

@@ -1,3 +1,4 @@
+import { realpath } from 'node:fs/promises';
 import { basename, dirname, join, posix } from 'node:path';
 import { unescape } from 'node:querystring';
 import { type Document, GLB_BUFFER, type GLTF, ImageUtils, Logger, NodeIO } from '@gltf-transform/core';
@@ -24,8 +25,9 @@ export const createIO = (): NodeIO =>
   new NodeIO().setLogger(new Logger(Logger.Verbosity.SILENT)).registerExtensions(ALL_EXTENSIONS);
 
 /** Reads a .glb or .gltf. It opens nothing outside the file's folder, and throws `InputError` on a bad file. */
-export function readModel(path: string): Promise<Model> {
-  return readModelIn(diskFolder(dirname(path)), basename(path));
+export async function readModel(path: string): Promise<Model> {
+  const real = await realpath(path);
+  return readModelIn(diskFolder(dirname(real)), basename(real));
 }
 
 export async function readModelIn(folder: Folder, name: string): Promise<Model> {

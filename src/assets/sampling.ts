@@ -51,11 +51,11 @@ function wrap(coordinate: number, size: number, mode?: number): number {
   return mode === TextureInfo.WrapMode.MIRRORED_REPEAT && twice >= size ? 2 * size - 1 - twice : twice % size;
 }
 
-/** The offset in `image.data` of the texel under each pair of coordinates. */
+/** The offset in `image.data` of the texel under a point. */
+export const texelOffset = (image: Image, u: number, v: number, wrapS?: number, wrapT?: number): number =>
+  4 * (wrap(v, image.height, wrapT) * image.width + wrap(u, image.width, wrapS));
+
 export function texelOffsets(image: Image, uvs: Float32Array, info?: TextureInfo): Uint32Array {
   const [wrapS, wrapT] = [info?.getWrapS(), info?.getWrapT()];
-  const offsets = new Uint32Array(uvs.length / 2);
-  for (let i = 0; i < offsets.length; i++)
-    offsets[i] = 4 * (wrap(uvs[2 * i + 1], image.height, wrapT) * image.width + wrap(uvs[2 * i], image.width, wrapS));
-  return offsets;
+  return new Uint32Array(uvs.length / 2).map((_, i) => texelOffset(image, uvs[2 * i], uvs[2 * i + 1], wrapS, wrapT));
 }

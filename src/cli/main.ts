@@ -2,6 +2,10 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { describeError } from '../assets/input.ts';
+import { addAudit } from './audit.ts';
+import { addFix } from './fix.ts';
+import { addPack } from './pack.ts';
+import { addSky } from './sky.ts';
 import { printable } from './text.ts';
 
 const program = new Command('oldgrowth')
@@ -11,7 +15,7 @@ const program = new Command('oldgrowth')
   .exitOverride();
 
 // A command's file declares its arguments, and imports the code that does the work only when it runs.
-const COMMANDS: ((program: Command) => void)[] = [];
+const COMMANDS: ((program: Command) => void)[] = [addAudit, addFix, addPack, addSky];
 for (const add of COMMANDS) add(program);
 
 // A reader such as `head` may close the pipe early.

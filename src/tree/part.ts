@@ -38,6 +38,8 @@ export interface Look {
   /** The factor times the mean of its map. */
   metalness: number;
   roughness: number;
+  /** Its metalness map marks real metal, such as a barrel's hoops, and leaves the rest at 0. */
+  hasMetalParts?: boolean;
   /** KHR_materials_diffuse_transmission: the share of diffuse light that leaves by the far side, and its colour. */
   diffuseTransmission?: { factor: number; color: Rgb; /** Multiplies `color`. */ image?: Image };
   /** Refracts, like glass or water. */

@@ -151,7 +151,7 @@ export function classifyParts(parts: readonly MeshPart[]): Map<Look, Classificat
 
 /** For each role that is never metal: the least roughness that it has when dry, and a typical one. */
 const ROUGHNESS: Partial<Record<Role, [least: number, typical: number]>> = {
-  bark: [0.5, 0.85],
+  bark: [0.45, 0.85],
   plant: [0.4, 0.75],
   leaf: [0.33, 0.55], // waxy leaves scan at about 0.35
   wood: [0.1, 0.5], // varnish is smooth, but no mirror
@@ -161,12 +161,12 @@ const ROUGHNESS: Partial<Record<Role, [least: number, typical: number]>> = {
 /** The values that a plant's material should have in place of metallic or mirror-smooth ones. Empty if it is sound. */
 export function repairsFor(
   role: Role,
-  look: Pick<Look, 'metalness' | 'roughness'>,
+  look: Pick<Look, 'metalness' | 'roughness' | 'hasMetalParts'>,
 ): { metalness?: number; roughness?: number } {
   const range = ROUGHNESS[role];
   return {
     // JPEG noise leaves a black metalness map a little above 0.
-    ...(range && look.metalness > 0.05 && { metalness: 0 }),
+    ...(range && look.metalness > 0.05 && !look.hasMetalParts && { metalness: 0 }),
     ...(range && look.roughness < range[0] && { roughness: range[1] }),
   };
 }

@@ -1,0 +1,53 @@
+/** Changes to materials, textures and scan maps, for the rules' repairs. */
+import type { Material, Texture } from '@gltf-transform/core';
+import type { Image } from '../tree/part.ts';
+import { decodeImage, encodeImage, imageOf, readHeader } from './images.ts';
+import type { MaterialFacts } from './material-facts.ts';
+import { type Slot, transformOf } from './sampling.ts';
+import type { MapKind, Scan } from './scan.ts';
+
+type Edit = (image: Image) => Image | Promise<Image>;
+
+/** The material to change. Primitives that had none get one with glTF's defaults. */
+export function ownMaterial(facts: MaterialFacts): Material {
+  facts.material ??= facts.document.createMaterial();
+  for (const { primitive } of facts.parts) primitive.setMaterial(facts.material);
+  return facts.material;
+}
+
+/** Makes one slot read with the same coordinates, transform and sampler as another. */
+export function copyMapping(from: Slot['info'], to: Slot['info']): void {
+  to.copy(from);
+  const transform = transformOf(from);
+  if (transform) to.setExtension(transform.extensionName, transform.clone());
+}
+
+/** Editing KTX2 would mean compressing it a second time. */
+export const isEditable = (slot: Slot): boolean => slot.texture.getMimeType() !== 'image/ktx2';
+
+export function setTextureImage(texture: Texture, bytes: Uint8Array, format: string): Texture {
+  const uri = texture.getURI().replace(/\.\w+$/, `.${format === 'jpeg' ? 'jpg' : format}`);
+  return texture.setImage(bytes).setMimeType(`image/${format}`).setURI(uri);
+}
+
+const copies = new WeakMap<Texture, Map<Edit, Texture>>();
+
+/** The texture for a slot to use once `edit` is made: the same one, or a copy if anything else uses it too. */
+export async function editedTexture({ texture }: Slot, edit: Edit): Promise<Texture> {
+  const known = copies.get(texture) ?? new Map<Edit, Texture>();
+  if (known.has(edit)) return known.get(edit)!;
+  const file = imageOf(texture);
+  const { bytes, format } = await encodeImage(await edit(await decodeImage(file)), (await readHeader(file)).format);
+  // One edge is the root's.
+  const shared = texture.getGraph().listParentEdges(texture).length > 2;
+  const edited = setTextureImage(shared ? texture.clone() : texture, bytes, format);
+  copies.set(texture, shared ? known.set(edit, edited) : new Map());
+  return edited;
+}
+
+export async function editScanMap(scan: Scan, kind: MapKind, edit: Edit): Promise<void> {
+  const map = scan.maps[kind]!;
+  const { bytes, format } = await encodeImage(await edit(await decodeImage(map)), (await readHeader(map)).format);
+  const name = format === 'png' && !/png$/i.test(map.name) ? map.name.replace(/\w+$/, 'png') : map.name;
+  scan.maps[kind] = { ...map, name, bytes };
+}

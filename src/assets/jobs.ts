@@ -1,0 +1,113 @@
+/** `fix` and `pack` from a source to files. Neither writes anything. */
+import { join } from 'node:path';
+import type { AuditOptions } from './audit.ts';
+import { fixModel, type FixReport, fixScan } from './fix.ts';
+import { readCredits } from './folder.ts';
+import { InputError } from './input.ts';
+import { modelCost } from './material-facts.ts';
+import { checkOutputs, type OutputFiles } from './output.ts';
+import { packTextures } from './pack/model.ts';
+import type { Packer } from './pack/packer.ts';
+import { type Packed, tierName } from './pack/result.ts';
+import { packScan, type ScanPackOptions } from './pack/scan.ts';
+import { readModelIn } from './read-model.ts';
+import { readScan } from './scan.ts';
+import type { Source } from './sources.ts';
+import { trackChanges } from './write-back.ts';
+import { isModelPath, modelFiles } from './write-model.ts';
+
+/** The files to write, and the files on disk that they must not replace. */
+export interface Outcome {
+  files: OutputFiles;
+  inputs: string[];
+}
+
+type ScanSource = Extract<Source, { kind: 'scan' }>;
+
+const scanPaths = ({ folder: { path }, scan }: ScanSource): string[] =>
+  path ? Object.values(scan.files).map((name) => join(path, name)) : [];
+
+const scanCredits = async ({ folder, parent }: ScanSource): Promise<string | undefined> =>
+  (await readCredits(folder)) ?? (parent && readCredits(parent));
+
+function checkKind(source: Source, output: string): asserts source is Exclude<Source, { kind: 'unreadable' }> {
+  if (source.kind === 'unreadable') throw source.error;
+  if (source.kind === 'sky') throw new InputError('It is a sky: use "oldgrowth sky".');
+  if (source.kind === 'scan' && isModelPath(output))
+    throw new InputError(`A scan is written to a folder, not to "${output}".`);
+}
+
+/** `output` is a .glb or .gltf, or else a folder. */
+export async function fixSource(source: Source, output: string, options: AuditOptions): Promise<Outcome & FixReport> {
+  checkKind(source, output);
+  if (source.kind === 'scan') {
+    const scan = await readScan(source.folder, source.scan);
+    const { changes, left } = await fixScan(scan, options);
+    const files: OutputFiles = new Map(Object.values(scan.maps).map(({ name, bytes }) => [join(output, name), bytes]));
+    const credits = await scanCredits(source);
+    if (credits) files.set(join(output, 'LICENSE.txt'), `${credits}\n`);
+    return { files, inputs: scanPaths(source), changes, left };
+  }
+  const { folder, name } = source;
+  const model = await readModelIn(folder, name);
+  const contents = await trackChanges(model);
+  const { changes, left } = await fixModel({ ...model, name }, options);
+  const files = modelFiles(await contents(), isModelPath(output) ? output : join(output, name));
+  return { files, inputs: model.paths, changes, left };
+}
+
+/** A model's lower tiers go beside a .glb or .gltf `output` as NAME-1k.glb; in a folder, every tier is named so. */
+export async function packSource(
+  source: Source,
+  output: string,
+  packer: Packer,
+  options: ScanPackOptions,
+): Promise<Outcome & Packed> {
+  checkKind(source, output);
+  if (source.kind === 'scan') {
+    const found = await scanCredits(source);
+    const credit = [options.credit, found].filter(Boolean).join('\n') || undefined;
+    const licence = options.licence ?? /\bCC[ -]?(0|BY(-(NC|SA|ND))*)([ -]\d\.\d)?/i.exec(found ?? '')?.[0];
+    const packed = await packScan(await readScan(source.folder, source.scan), packer, { ...options, licence, credit });
+    const files: OutputFiles = new Map([...packed.files].map(([name, bytes]) => [join(output, name), bytes]));
+    return { ...packed, files, inputs: scanPaths(source) };
+  }
+
+  const { folder, name } = source;
+  const model = await readModelIn(folder, name);
+  await checkOutputs(isModelPath(output) ? [output] : [], model.paths);
+  const before = {
+    name: 'source',
+    downloadBytes: model.byteLength,
+    gpuBytes: (await modelCost(model.document)).gpuBytes,
+  };
+  const contents = await trackChanges(model);
+  // Texels cannot be repaired once they are compressed.
+  const { changes } = await fixModel({ ...model, name }, options);
+  const textures = await packTextures(model.document, packer, options.tiers[0]);
+
+  const asset = model.document.getRoot().getAsset();
+  const credits = [options.licence, options.credit, await readCredits(folder)].filter(
+    (text) => text && !asset.copyright?.includes(text),
+  );
+  asset.copyright = [asset.copyright, ...credits].filter(Boolean).join('\n') || undefined;
+
+  const files: OutputFiles = new Map();
+  const after: Packed['after'] = [];
+  // Lowest first, so that the file that was asked for is the last to appear.
+  const sides = options.tiers.filter((_, i) => !(options.tiers[i + 1] >= textures.longest));
+  for (const side of sides.toReversed()) {
+    textures.apply(side);
+    const tagged = (path: string): string => path.replace(/\.\w+$/, `-${tierName(side)}$&`);
+    const path = !isModelPath(output)
+      ? tagged(join(output, name.replace(/\w+$/, 'glb')))
+      : side === sides[0]
+        ? output
+        : tagged(output);
+    const own = modelFiles(await contents(), path);
+    for (const [file, bytes] of own) files.set(file, bytes);
+    const downloadBytes = [...own.values()].reduce((sum, bytes) => sum + Buffer.byteLength(bytes), 0);
+    after.unshift({ name: tierName(side), downloadBytes, gpuBytes: (await modelCost(model.document)).gpuBytes });
+  }
+  return { files, inputs: model.paths, changes: [...changes, ...textures.changes], before, after };
+}

@@ -1,0 +1,91 @@
+import type { Role } from '../tree/roles.ts';
+import { type AuditOptions, diagnose, type Diagnosis, examineModel, examineScan, type Finding } from './audit.ts';
+import { boundsOf } from './bounds.ts';
+import { readFloatImage } from './float-image.ts';
+import { describeError } from './input.ts';
+import type { MaterialFacts } from './material-facts.ts';
+import type { NormalConvention } from './normal-map.ts';
+import { readModelIn } from './read-model.ts';
+import type { ScanFacts } from './scan-facts.ts';
+import { readScan } from './scan.ts';
+import { extractSun } from './sky.ts';
+import type { Source } from './sources.ts';
+import { modelThumbnail, skyThumbnail, thumbnail } from './thumbnail.ts';
+
+export interface MaterialSummary {
+  name: string;
+  role: Role;
+  reason: string;
+  albedo?: number;
+  metalness?: number;
+  roughness?: number;
+  normals?: NormalConvention;
+}
+
+export interface FileReport {
+  file: string;
+  findings: Finding[];
+  /** Why it could not be read. */
+  error?: string;
+  kind?: 'model' | 'scan' | 'sky';
+  materials?: MaterialSummary[];
+  /** World bounds in metres. */
+  size?: number[];
+  gpuBytes?: number;
+  /** A data URL, if one was asked for. */
+  thumbnail?: string;
+}
+
+const round = (value?: number): number | undefined => value && Number(value.toFixed(3));
+const findingsOf = (diagnoses: Diagnosis[]): Finding[] => diagnoses.map(({ finding }) => finding);
+
+export const summarise = (facts: MaterialFacts | ScanFacts): MaterialSummary => ({
+  name: facts.name,
+  role: facts.role,
+  reason: 'reason' in facts ? facts.reason : 'its name',
+  albedo: round(facts.albedo?.mean),
+  metalness: round(facts.metalness?.mean),
+  roughness: round(facts.roughness?.mean),
+  normals: facts.normal?.convention,
+});
+
+/** Audits one source. A bad one gives a report with `error`, so that a batch goes on. */
+export async function reportOn(source: Source, options: AuditOptions & { thumbnails?: boolean }): Promise<FileReport> {
+  const { file } = source;
+  try {
+    if (source.kind === 'unreadable') throw source.error;
+    const { kind, folder } = source;
+    if (kind === 'scan') {
+      const { facts, diagnoses } = await examineScan(await readScan(folder, source.scan), options);
+      const picture = options.thumbnails
+        ? await thumbnail((facts.maps.color ?? Object.values(facts.maps)[0]).image)
+        : undefined;
+      const materials = [summarise(facts)];
+      return { file, findings: findingsOf(diagnoses), kind, materials, gpuBytes: facts.gpuBytes, thumbnail: picture };
+    }
+    const { name } = source;
+    if (kind === 'sky') {
+      const image = await readFloatImage({ name, bytes: await folder.read(name) });
+      const picture = options.thumbnails ? await skyThumbnail(image) : undefined;
+      return {
+        file,
+        findings: findingsOf(await diagnose('sky', extractSun(image), options)),
+        kind,
+        thumbnail: picture,
+      };
+    }
+    const { facts, diagnoses } = await examineModel({ ...(await readModelIn(folder, name)), name }, options);
+    const { low, high } = boundsOf(facts.parts);
+    return {
+      file,
+      findings: findingsOf(diagnoses),
+      kind,
+      materials: facts.materials.map(summarise),
+      size: high.map((value, a) => round(Math.max(0, value - low[a]))!),
+      gpuBytes: facts.gpuBytes,
+      thumbnail: options.thumbnails ? await modelThumbnail(facts.parts) : undefined,
+    };
+  } catch (error) {
+    return { file, findings: [], error: describeError(error) };
+  }
+}

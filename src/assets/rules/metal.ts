@@ -1,0 +1,67 @@
+import { inRange, VALUE_RANGES } from '../../pbr/ranges.ts';
+import { repairsFor, type Role } from '../../tree/roles.ts';
+import { ownMaterial } from '../edit.ts';
+import type { Samples } from '../stats.ts';
+import { figure, percent, type Problem, type Rule } from './rule.ts';
+
+const partialShare = (metalness: Samples): number =>
+  metalness.share((value) => inRange(value, VALUE_RANGES.partialMetalness));
+
+/** Hoops, nails or an axe: a map that is metal in some places and not at all in the rest. */
+const hasMetalParts = (metalness: Samples): boolean =>
+  metalness.share((value) => value < 0.1) > 0.2 &&
+  metalness.share((value) => value > 0.7) > partialShare(metalness) / 2;
+
+function wronglyMetallic(role: Role, metalness?: Samples): Problem | undefined {
+  if (!metalness) return undefined;
+  const look = { metalness: metalness.mean, roughness: 1, hasMetalParts: hasMetalParts(metalness) };
+  if (repairsFor(role, look).metalness === undefined) return undefined;
+  return {
+    severity: 'error',
+    value: metalness.mean,
+    found: `Metallic is ${figure(metalness.mean)} on ${role === 'plant' ? 'a plant' : role}.`,
+    why: 'A metal has no diffuse colour, so it goes dark in shade and mirrors the sky.',
+    cure: 'Set metallic to 0.',
+  };
+}
+
+export const metallicDielectric: Rule = {
+  name: 'metallic-dielectric',
+  material(facts) {
+    const problem = wronglyMetallic(facts.role, facts.metalness);
+    const repair = (): string => {
+      ownMaterial(facts).setMetallicFactor(0);
+      return `Set metallic from ${figure(facts.metalness.mean)} to 0.`;
+    };
+    return problem && { ...problem, repair };
+  },
+  scan: ({ role, metalness }) => wronglyMetallic(role, metalness),
+};
+
+function partlyMetallic({ role, metalness }: { role: Role; metalness?: Samples }): Problem | undefined {
+  if (!metalness || partialShare(metalness) < 0.6 || wronglyMetallic(role, metalness)) return undefined;
+  return {
+    severity: 'warning',
+    value: metalness.mean,
+    found: `Metallic is ${figure(metalness.mean)}, and between the two kinds on ${percent(partialShare(metalness))} of the surface.`,
+    why: 'No real material is half metal; it looks like dark plastic.',
+    cure: 'Set it to 1 for bare metal and to 0 for anything else.',
+  };
+}
+
+export const metalnessPartial: Rule = { name: 'metalness-partial', material: partlyMetallic, scan: partlyMetallic };
+
+export const metalnessUnused: Rule = {
+  name: 'metalness-unused',
+  scan({ maps: { metalness } }) {
+    if (!metalness || metalness.channels[2].share((value) => value > 0.25) > 0.001 || metalness.channels[2].mean > 0.05)
+      return undefined;
+    return {
+      severity: 'info',
+      value: metalness.channels[2].mean,
+      found: `The metalness map "${metalness.file.name}" is black.`,
+      why: 'It takes memory and changes nothing.',
+      cure: 'Drop it, as "pack" does, and set metallic to 0.',
+    };
+  },
+};

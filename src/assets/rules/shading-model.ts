@@ -1,0 +1,107 @@
+import type { Material } from '@gltf-transform/core';
+import { specGlossToMetalRough } from '../../shading/brdf-convert.ts';
+import { vec3, type Vec3 } from '../../shading/gpu.ts';
+import type { Image } from '../../tree/part.ts';
+import { copyMapping, setTextureImage } from '../edit.ts';
+import { decodeImage, encodeImage, imageOf, LINEAR_OF_BYTE, toSrgbByte } from '../images.ts';
+import type { MaterialFacts, UsedMap } from '../material-facts.ts';
+import { specGlossOf } from '../parts.ts';
+import { decodeToFit } from '../scan-facts.ts';
+import { isGrown, type Rule } from './rule.ts';
+
+export const unlit: Rule = {
+  name: 'unlit',
+  material({ look, role, material }) {
+    if (!look.unlit || role === 'sky') return undefined;
+    const natural = isGrown(role) || role === 'ground';
+    const repair = (): string => {
+      material!.setExtension('KHR_materials_unlit', null);
+      return 'Removed KHR_materials_unlit.';
+    };
+    return {
+      severity: natural ? 'error' : 'info',
+      found: 'The material is unlit (KHR_materials_unlit).',
+      why: 'It ignores sun, shade and sky, so it glows in a dark forest.',
+      cure: 'Remove the extension, unless the light is painted in on purpose.',
+      repair: natural && repair,
+    };
+  },
+};
+
+export const specGloss: Rule = {
+  name: 'spec-gloss',
+  material: (facts) =>
+    specGlossOf(facts.material) && {
+      severity: 'error',
+      found: 'The material uses KHR_materials_pbrSpecularGlossiness.',
+      why: 'The extension is retired: three ignores it, and draws untextured metal.',
+      cure: 'Convert it to metallic-roughness.',
+      repair: () => convert(facts, facts.material!),
+    },
+};
+
+async function convert({ role, color, finish, document }: MaterialFacts, material: Material): Promise<string> {
+  const old = specGlossOf(material)!;
+  const [diffuseFactor, specularFactor] = [old.getDiffuseFactor(), old.getSpecularFactor()];
+  // A bright specular colour means metal, except on a plant, where it is the exporter's default.
+  const bright =
+    finish?.channels[1].share((value) => value * specularFactor[1] > 0.5) ?? Number(specularFactor[1] > 0.2);
+  const hasMetal = isGrown(role) ? role === 'wood' && bright > 0.01 && bright < 0.6 : bright > 0.01;
+
+  const full = (map?: UsedMap): Promise<Image> | undefined => map && decodeImage(imageOf(map.texture));
+  const finishTexels = await full(finish);
+  const colorTexels = hasMetal
+    ? await (color && finishTexels ? decodeToFit(imageOf(color.texture), finishTexels) : full(color))
+    : undefined;
+  const colorAt = (factor: number[], image: Image | undefined, at: number): Vec3 => {
+    const [r, g, b] = [0, 1, 2].map((c) => factor[c] * (image ? LINEAR_OF_BYTE[image.data[at + c]] : 1));
+    return vec3(r, g, b);
+  };
+  const glossAt = (at: number): number =>
+    old.getGlossinessFactor() * (finishTexels ? finishTexels.data[at + 3] / 255 : 1);
+  const convertAt = (at: number): ReturnType<typeof specGlossToMetalRough> =>
+    specGlossToMetalRough({
+      diffuse: colorAt(diffuseFactor, colorTexels, at),
+      specular: colorAt(specularFactor, finishTexels, at),
+      glossiness: glossAt(at),
+    });
+
+  material.setBaseColorFactor(diffuseFactor).setBaseColorTexture(color?.texture ?? null);
+  material
+    .setMetallicFactor(0)
+    .setRoughnessFactor(1 - old.getGlossinessFactor())
+    .setMetallicRoughnessTexture(null);
+  if (color) copyMapping(color.info, material.getBaseColorTextureInfo()!);
+
+  const size = finishTexels ?? colorTexels;
+  if (size) {
+    const [base, packed] = [0, 1].map(() => ({ ...size, data: new Uint8Array(size.data.length).fill(255) }));
+    for (let at = 0; at < size.data.length; at += 4) {
+      packed.data[at + 1] = 255.5 - 255 * glossAt(at);
+      packed.data[at + 2] = 0;
+      if (!hasMetal) continue;
+      const { baseColor, metalness } = convertAt(at);
+      packed.data[at + 2] = 255 * metalness + 0.5;
+      base.data.set([...[baseColor.x, baseColor.y, baseColor.z].map(toSrgbByte), colorTexels?.data[at + 3] ?? 255], at);
+    }
+    const [packedFrom, baseFrom] = [(finish ?? color)!, (color ?? finish)!];
+    const add = async (image: Image, from: UsedMap): Promise<UsedMap['texture']> => {
+      const texture = document.createTexture(from.texture.getName()).setURI(from.texture.getURI());
+      return setTextureImage(texture, (await encodeImage(image, 'png')).bytes, 'png');
+    };
+    material.setRoughnessFactor(1).setMetallicRoughnessTexture(await add(packed, packedFrom));
+    copyMapping(packedFrom.info, material.getMetallicRoughnessTextureInfo()!);
+    if (hasMetal) {
+      material
+        .setMetallicFactor(1)
+        .setBaseColorFactor([1, 1, 1, diffuseFactor[3]])
+        .setBaseColorTexture(await add(base, baseFrom));
+      copyMapping(baseFrom.info, material.getBaseColorTextureInfo()!);
+    }
+  } else if (hasMetal) {
+    const { baseColor, metalness } = convertAt(0);
+    material.setMetallicFactor(metalness).setBaseColorFactor([baseColor.x, baseColor.y, baseColor.z, diffuseFactor[3]]);
+  }
+  old.dispose();
+  return `Converted to metallic-roughness${hasMetal ? ', keeping its metal' : ''}.`;
+}

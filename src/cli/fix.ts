@@ -1,0 +1,41 @@
+import type { Command } from 'commander';
+import { offOption, plural, printable } from './text.ts';
+
+export function addFix(program: Command): void {
+  program
+    .command('fix')
+    .description('repair what is certain, and keep everything else')
+    .argument('<input>', 'a .glb, .gltf, scan folder or .zip, or a folder of these')
+    .requiredOption('-o, --output <path>', 'a .glb or .gltf, or a folder')
+    .addOption(offOption())
+    .option('--json', 'print the report as JSON')
+    .action(run);
+}
+
+async function run(
+  input: string,
+  { output, off, json }: { output: string; off: string[]; json?: boolean },
+): Promise<void> {
+  const [{ activeRules }, { fixSource }, { runBatch }, { printEntry, printHeading }] = await Promise.all([
+    import('../assets/audit.ts'),
+    import('../assets/jobs.ts'),
+    import('./batch.ts'),
+    import('./text-report.ts'),
+  ]);
+  activeRules({ off });
+  const files = await runBatch(
+    input,
+    output,
+    (source, place) => fixSource(source, place, { off }),
+    (file, { files: written, changes, left }) => {
+      if (!json) {
+        printHeading(file, `: ${plural(changes.length, 'change')}, ${left.length} left`);
+        for (const change of changes) printEntry('fixed', change);
+        for (const finding of left) printEntry(finding.severity, finding, ' (left)');
+        console.log(`  wrote ${printable([...written.keys()].join(', '))}`);
+      }
+      return { changes, left };
+    },
+  );
+  if (json) console.log(JSON.stringify({ files }, null, 2));
+}
