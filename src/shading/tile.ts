@@ -76,3 +76,16 @@ export function packTileSurface(relief: Texture2D, uv: Vec2, texelSize: number, 
   const roughness = sampleLevel(relief, uv, 0).z;
   return vec4(normal.xy.mul(0.5).add(0.5), vec2(roughness, openShare(relief, uv, texelSize, depth)));
 }
+
+/** A scan's grey maps as one texture: occlusion, roughness and height. At a `depth` of zero `heights` casts no shade. */
+export function packScanSurface(
+  roughness: Texture2D,
+  heights: Texture2D,
+  occlusion: Texture2D,
+  uv: Vec2,
+  texelSize: number,
+  depth: number,
+): Vec4 {
+  const open = sampleLevel(occlusion, uv, 0).x * openShare(heights, uv, texelSize, depth);
+  return vec4(open, sampleLevel(roughness, uv, 0).y, sampleLevel(heights, uv, 0).x, 1);
+}

@@ -4,7 +4,10 @@ import type { DataTexture } from '../patch/texture.ts';
 import { runPasses } from './passes.ts';
 
 export interface TileRecipe {
-  /** A shading function `(uv: Vec2, seed: number) => TileTexel` that repeats outside 0..1. */
+  /**
+   * A shading function `(uv: Vec2, seed: number) => TileTexel` that repeats outside 0..1. A third
+   * parameter, if it has one, receives `sizeMetres`.
+   */
   texel: ShaderCode;
   /** The side of the square that one tile covers. */
   sizeMetres: number;
@@ -24,29 +27,26 @@ export interface TextureSet {
 const made = new Map<string, WeakRef<TextureSet>>();
 const owners = new WeakMap<DataTexture, TextureSet>();
 
-/** Wraps the texels of a set's two textures. */
-export function textureSet(width: number, height: number, color: Uint8Array, surface: Uint8Array): TextureSet {
-  const shape = { kind: '2d', wrap: 'repeat', mipmaps: true, width, height, depth: 1, version: 0 } as const;
-  const set: TextureSet = {
-    color: { ...shape, format: 'srgba8', data: color },
-    surface: { ...shape, format: 'rgba8', data: surface },
-  };
-  // Either texture keeps the set alive.
-  owners.set(set.color, set).set(set.surface, set);
-  return set;
+export function tilingTexture(
+  format: 'rgba8' | 'srgba8',
+  width: number,
+  height: number,
+  data: Uint8Array,
+): DataTexture {
+  return { kind: '2d', format, wrap: 'repeat', mipmaps: true, width, height, depth: 1, data, version: 0 };
 }
 
 /** Runs a recipe over `size` × `size` texels on the GPU. `seed` is a whole number below 2²⁴. */
 export function generateSet({ texel, sizeMetres, reliefMetres }: TileRecipe, seed: number, size: number): TextureSet {
   const depth = reliefMetres / sizeMetres;
-  const key = [texel.name, depth, seed, size].join();
+  const key = [texel.name, sizeMetres, depth, seed, size].join();
   const known = made.get(key)?.deref();
   if (known) return known;
   const set = runPasses(size, size, ({ draw, read }) => {
-    const values = [seed, 1 / size, depth, 0] as const;
+    const values = [seed, 1 / size, depth, sizeMetres] as const;
     const [color, relief] = draw({
       uses: [texel, packTileColor, packTileRelief],
-      main: `${(texel.returns as ShaderCode).name} texel=${texel.name}(uv,values.x);
+      main: `${(texel.returns as ShaderCode).name} texel=${texel.name}(uv,values.x${texel.members[2] ? ',values.w' : ''});
         output0=${packTileColor.name}(texel);output1=${packTileRelief.name}(texel);`,
       values,
     });
@@ -56,8 +56,13 @@ export function generateSet({ texel, sizeMetres, reliefMetres }: TileRecipe, see
       values,
       inputs: [relief],
     });
-    return textureSet(size, size, read(color), read(surface));
+    return {
+      color: tilingTexture('srgba8', size, size, read(color)),
+      surface: tilingTexture('rgba8', size, size, read(surface)),
+    };
   });
+  // Either texture keeps the set alive.
+  owners.set(set.color, set).set(set.surface, set);
   made.set(key, new WeakRef(set));
   return set;
 }

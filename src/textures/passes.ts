@@ -21,7 +21,7 @@ out vec2 uv;
 void main(){uv=vec2(gl_VertexID&1,gl_VertexID>>1)*2.;gl_Position=vec4(uv*2.-1.,0.,1.);}`;
 const HEADER = `#version 300 es
 precision highp float;precision highp int;precision highp sampler2D;
-in vec2 uv;uniform vec4 values;uniform sampler2D input0,input1,input2,input3,input4;
+in vec2 uv;uniform vec4 values;uniform sampler2D input0,input1,input2;
 layout(location=0) out vec4 output0;layout(location=1) out vec4 output1;
 `;
 /** Browsers allow a page few contexts, so ours goes back once a burst of jobs is over. */
@@ -42,6 +42,11 @@ function openContext(): NonNullable<typeof shared> {
     shared = undefined;
   }, IDLE_MILLISECONDS);
   return shared;
+}
+
+export function gpuName(): string {
+  const { gl } = openContext();
+  return gl.getParameter(gl.getExtension('WEBGL_debug_renderer_info')?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER);
 }
 
 function link(gl: WebGL2RenderingContext, fragment: string): WebGLProgram {
@@ -87,8 +92,7 @@ export function runPasses<Result>(width: number, height: number, job: (passes: P
   const upload: Passes['upload'] = (image) => {
     const texture = create();
     gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA8, gl.RGBA, gl.UNSIGNED_BYTE, image);
-    gl.generateMipmap(gl.TEXTURE_2D);
-    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR_MIPMAP_LINEAR);
+    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR);
     return texture;
   };
   const draw: Passes['draw'] = ({ uses, main, values, inputs = [] }) => {
