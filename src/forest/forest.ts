@@ -44,6 +44,9 @@ const toPoint = (point: PointLike): Point => ('x' in point ? [point.x, point.y, 
 /** How many crowns are asked whether they cast shadows. */
 const CROWNS_ASKED = 8;
 
+/** What other capabilities read of a forest. */
+export const internalsOf: WeakMap<Forest, { host: SceneHost; shared: SharedInputs }> = new WeakMap();
+
 export class Forest {
   readonly weather: Weather;
   /** Draws the stock picture while false. After the first change, switching costs nothing. */
@@ -102,6 +105,7 @@ export class Forest {
     const field = (this.#field = new LiveField({ ...options, signal: undefined, tier: options.quality, onError }));
     this.#adaptation = new Adaptation(field, state.view, options.adaptation ?? true);
     this.#shared = { field, state, eye: this.#adaptation, contact: true, crownsCast: true, debug: undefined };
+    internalsOf.set(this, { host, shared: this.#shared });
     this.#picker = new OccluderPicker(options);
     this.#watch = watchScene(host, {
       materialAdded: (material) => this.#occluders && this.#patch(material),

@@ -1,4 +1,5 @@
 /** Lights a surface from the light field. */
+import { cloudGlow } from './cloud.ts';
 import {
   fetchField,
   fieldGround,
@@ -24,6 +25,7 @@ import {
   saturate,
   smoothstep,
   vec3,
+  vec4,
   type Texture3D,
   type Vec3,
   type Vec4,
@@ -241,4 +243,22 @@ export function showTerm(
   if (view === 6) radiance = surface.transmittance;
   if (view === 7) radiance = roleColor;
   return { ...outgoing, radiance };
+}
+
+/** For custom shaders: ambient irradiance ÷ π under a sky of radiance `sky`, and in W the sun's transmittance. */
+export function forestLight(
+  position: Vec3,
+  normal: Vec3,
+  sky: Vec3,
+  world: World,
+  eye: Eye,
+  first: Texture3D,
+  firstLayout: FieldLayout,
+  second: Texture3D,
+  secondLayout: FieldLayout,
+): Vec4 {
+  const field = fetchField(first, firstLayout, second, secondLayout, position.add(world.origin), normal);
+  const clear = 1 - world.overcast;
+  const terms = forestTerms(field, normal, sky.add(cloudGlow(world)), world.sunIrradiance.mul(clear), eye, 0);
+  return vec4(terms.light, fieldSun(field) * clear);
 }

@@ -11,7 +11,7 @@ const RANDOM = { name: 'cellRandom', shaderName: 'og_cellRandom', home: resolve(
 const outputOf = (file: string): string => resolve(GENERATED_DIR, relative(SHADING_DIR, file));
 const changedAt = (file: string): number => statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
-function generatedSource(module: ShadingModule, wgsl: Texts, glsl: Texts): string {
+function generatedSource(module: ShadingModule, texts: Texts): string {
   const specifier = (file: string): string =>
     `./${relative(dirname(outputOf(module.file)), file).replaceAll('\\', '/')}`;
   const homes = new Map(
@@ -29,15 +29,15 @@ function generatedSource(module: ShadingModule, wgsl: Texts, glsl: Texts): strin
   };
   const type = (name: string): string => (/^(number|boolean|Vec\d|Texture\dD)$/.test(name) ? `'${name}'` : name);
 
-  const constants = [...wgsl].flatMap(([shaderName, text]) => {
+  const constants = [...texts].flatMap(([shaderName, { wgsl, glsl }]) => {
     const declaration = own.get(shaderName);
     if (!declaration) return [];
     const { name, exported, members, returns } = declaration;
-    const uses = [...new Set(text.match(/\bog_\w+/g))].filter((used) => used !== shaderName).map(reference);
+    const uses = [...new Set(wgsl.match(/\bog_\w+/g))].filter((used) => used !== shaderName).map(reference);
     const fields = [
       `name: '${shaderName}'`,
-      `glsl: ${JSON.stringify(glsl.get(shaderName))}`,
-      `wgsl: ${JSON.stringify(text)}`,
+      `glsl: ${JSON.stringify(glsl)}`,
+      `wgsl: ${JSON.stringify(wgsl)}`,
       `uses: [${uses.join(', ')}]`,
       `members: [${exported || !returns ? members.map(([member, of]) => `['${member}', ${type(of)}]`).join(', ') : ''}]`,
       ...(returns ? [`returns: ${type(returns)}`] : []),
@@ -66,9 +66,9 @@ for (const file of files) {
     const output = outputOf(file);
     const sourceChangedAt = Math.max(toolsChangedAt, ...withImports(module).map((used) => changedAt(used.file)));
     if (!module.declarations.length || changedAt(output) > sourceChangedAt) continue;
-    const { wgsl, glsl } = await (await import('./translate.ts')).translateModule(module);
+    const texts = await (await import('./translate.ts')).translateModule(module);
     mkdirSync(dirname(output), { recursive: true });
-    writeFileSync(`${output}.${process.pid}`, generatedSource(module, wgsl, glsl));
+    writeFileSync(`${output}.${process.pid}`, generatedSource(module, texts));
     renameSync(`${output}.${process.pid}`, output);
   } catch (error) {
     const { formatted, message } = error as Error & { formatted?: string };

@@ -8,9 +8,10 @@ import tgpu from 'typegpu';
 import typegpuPlugin from 'unplugin-typegpu/rolldown';
 import { BUILTINS_FILE, readModule, SHADING_DIR, type ShadingModule } from './declarations.ts';
 import { lowerModule } from './lower.ts';
+import { minify } from './minify.ts';
 
 /** Text by shader name, in the order of declaration. */
-export type Texts = Map<string, string>;
+export type Texts = Map<string, { wgsl: string; glsl: string }>;
 
 async function toWgsl(module: ShadingModule): Promise<string> {
   // Inside node_modules, so that the bundle finds the same TypeGPU as this file.
@@ -47,36 +48,18 @@ function entryPoint(wgsl: string): string {
   return `${bindings.join('\n')}\n@fragment fn main() -> @location(0) vec4f { ${body} return vec4f(dpdx(0.0)); }`;
 }
 
-function split(text: string): Texts {
+function split(text: string): Map<string, string> {
   const blocks = text.matchAll(/^(?:struct|fn|\w+) (og_\w+)[ (][^]*?^};?$/gm);
-  return new Map([...blocks].map(([block, name]) => [name, minify(block)]));
+  return new Map([...blocks].map(([block, name]) => [name, block]));
 }
 
-/** The fewest digits that still name the same 32-bit float. */
-function shortestFloat(literal: string): string {
-  const exact = Math.fround(Number(literal));
-  let digits = 1;
-  while (Math.fround(Number(exact.toPrecision(digits))) !== exact) digits++;
-  const text = String(Number(exact.toPrecision(digits)));
-  return /[.e]/.test(text) ? text : `${text}.0`;
-}
-
-/** Shortens naga's temporaries and drops spaces. A space stays between two signs, which would join into one. */
-function minify(text: string): string {
-  const temporaries = new Map<string, string>();
-  return text
-    .replace(/\b_e\d+\b/g, (name) => temporaries.get(name) ?? temporaries.set(name, `_${temporaries.size}`).get(name)!)
-    .replace(/\b\d+\.\d{9,}(e-?\d+)?/g, shortestFloat)
-    .replace(/\s+/g, ' ')
-    .replace(/(?<![-+]) (?=[-+])| ?([^\w +-]) ?|(?<=[-+]) (?![-+])/g, '$1');
-}
-
-export async function translateModule(module: ShadingModule): Promise<{ wgsl: Texts; glsl: Texts }> {
+export async function translateModule(module: ShadingModule): Promise<Texts> {
   const wgsl = await toWgsl(module);
   const source = `${wgsl}\n${entryPoint(wgsl)}`;
   const options = { version: '300 es', stage: 'fragment', entryPoint: 'main' } as const;
   const glsl = translate({ from: 'wgsl', to: 'glsl', source, options })
     // naga puts `_` after a name that ends in a digit.
     .replace(/\b(og_\w*\d)_\b/g, '$1');
-  return { wgsl: split(wgsl), glsl: split(glsl) };
+  const glslTexts = split(glsl);
+  return new Map([...split(wgsl)].map(([name, text]) => [name, minify(text, glslTexts.get(name)!)]));
 }

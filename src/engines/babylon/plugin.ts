@@ -125,8 +125,8 @@ export class PatchPlugin extends MaterialPluginBase {
     if (id !== patch?.programId) return;
     const { uniforms } = patch;
     if (patch.update(this.#state.refreshFor(scene.getRenderId())) && !isPbr(this._material)) {
-      // To StandardMaterial a light's intensity is the gamma-encoded brightness of a white surface.
-      for (let i = 4; i < 7; i++) uniforms[i] = Math.PI * uniforms[i] ** 2.2;
+      // To StandardMaterial a light's intensity is the gamma-encoded brightness of a white surface, which it clips.
+      for (let i = 4; i < 7; i++) uniforms[i] = Math.PI * Math.min(uniforms[i], 1) ** 2.2;
     }
     effect.setFloatArray4(UNIFORMS, uniforms);
     // An upload disturbs the active texture unit, so all come before any is set.

@@ -1,0 +1,26 @@
+import type { IUniform } from 'three';
+import type { Forest } from '../../forest/forest.ts';
+import { Lookup, LOOKUP_TEXTURES, LOOKUP_UNIFORMS } from '../../forest/lookup.ts';
+import type { DataTexture } from '../../patch/texture.ts';
+import { textures } from '../three-common/textures.ts';
+
+export interface ForestLookup {
+  /** Declares `vec4 forestLight(vec3 position, vec3 normal, vec3 sky)`. */
+  glsl: string;
+  /** Spread these into the material's. They keep themselves up to date. */
+  uniforms: Record<string, IUniform>;
+  dispose(): void;
+}
+
+/** The forest's light, for a `ShaderMaterial`. */
+export function forestLookup(forest: Forest): ForestLookup {
+  const lookup = new Lookup(forest);
+  const held: DataTexture[] = [];
+  const live = (get: () => unknown): IUniform => Object.defineProperty({}, 'value', { get }) as IUniform;
+  const samplers = LOOKUP_TEXTURES.map((name, i) => [name, live(() => textures.bind(held, i, lookup.textures[i]))]);
+  return {
+    glsl: lookup.glsl,
+    uniforms: { [LOOKUP_UNIFORMS]: live(() => lookup.uniforms), ...Object.fromEntries(samplers) },
+    dispose: () => textures.release(held),
+  };
+}
