@@ -1,0 +1,72 @@
+import { PBRMaterial } from '@babylonjs/core/Materials/PBR/pbrMaterial.js';
+import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+import { VertexData } from '@babylonjs/core/Meshes/mesh.vertexData.js';
+import '@babylonjs/core/Meshes/thinInstanceMesh.js';
+import type { Scene } from '@babylonjs/core/scene.js';
+import { Moss } from '../../moss/grow.ts';
+import { HangingMoss, type CreateCardDrawer } from '../../moss/hang.ts';
+import type { GrowMossOptions, HangMossOptions } from '../../moss/options.ts';
+import type { DataTexture } from '../../patch/texture.ts';
+import { hostOf, type BabylonHost } from './host.ts';
+
+export type * from '../../moss/public.ts';
+
+function hostForCall(call: string, scene: Scene): BabylonHost {
+  if (!Array.isArray(scene?.meshes)) throw new TypeError(`${call}: the first argument must be a Babylon.js Scene.`);
+  return hostOf(scene);
+}
+
+function cardDrawer({ scene, textures }: BabylonHost): CreateCardDrawer {
+  return (name, atlas, alphaCutOff) => {
+    const held: DataTexture[] = [];
+    const meshes: Mesh[] = [];
+    const material = Object.assign(new PBRMaterial(name, scene), {
+      albedoTexture: Object.assign(textures.bind(held, 0, atlas), { hasAlpha: true }),
+      transparencyMode: PBRMaterial.MATERIAL_ALPHATEST,
+      alphaCutOff,
+      metallic: 0,
+      roughness: 1,
+      backFaceCulling: false,
+    });
+    material.ambientColor.set(1, 1, 1);
+    return {
+      material,
+      addMesh(meshName, shape, matrices) {
+        const mesh = new Mesh(meshName, scene);
+        Object.assign(new VertexData(), shape).applyToMesh(mesh);
+        Object.assign(mesh, {
+          material,
+          alwaysSelectAsActiveMesh: true,
+          doNotSyncBoundingInfo: true,
+          receiveShadows: true,
+          isPickable: false,
+          isVisible: false,
+        });
+        mesh.thinInstanceSetBuffer('matrix', matrices, 16, false);
+        mesh.thinInstanceCount = 0;
+        meshes.push(mesh);
+        const show = (count: number): void => {
+          Object.assign(mesh, { thinInstanceCount: count, isVisible: count > 0 });
+          if (count) mesh.thinInstanceBufferUpdated('matrix');
+        };
+        return { mesh, show };
+      },
+      dispose() {
+        for (const mesh of meshes) mesh.dispose();
+        material.dispose();
+        textures.release(held);
+      },
+    };
+  };
+}
+
+/** Puts moss and lichen on a scene's bark, rocks and ground, until `dispose`. */
+export async function growMoss(scene: Scene, options: GrowMossOptions = {}): Promise<Moss> {
+  return Moss.grow(hostForCall('growMoss', scene), options);
+}
+
+/** Hangs sleeves, beards and ferns on the limbs of the trees near the camera, until `dispose`. */
+export async function hangMoss(scene: Scene, options: HangMossOptions = {}): Promise<HangingMoss> {
+  const host = hostForCall('hangMoss', scene);
+  return HangingMoss.hang(host, options, cardDrawer(host));
+}

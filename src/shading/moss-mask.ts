@@ -1,0 +1,119 @@
+/** Where moss and lichen grow. */
+import { luminance } from './brdf-convert.ts';
+import { abs, dot, max, mix, sampleLevel, saturate, sin, vec3, vec4 } from './gpu.ts';
+import type { Texture2D, Vec3, Vec4 } from './gpu.ts';
+import type { Surface, Vertex } from './stages.ts';
+
+/** One material's moss. */
+export interface MossHabit {
+  /** The mean albedo of healthy moss. */
+  color: Vec3;
+  /** Scales all growth. 0 is none. */
+  vigor: number;
+  /** Level unit vector towards where the rain comes from. */
+  rainSide: Vec3;
+  /** Metres above the root by which growth has half died away. */
+  bandMetres: number;
+  /** Moves the patches, in metres. */
+  shift: Vec3;
+  /** The share of growth that is left far above the band. */
+  aloft: number;
+  lichen: number;
+  /** 1 ÷ the mean luminance of the material's colour map, whose dark parts are crevices. 0 where it has none. */
+  inverseLuminance: number;
+  metresPerUnit: number;
+  /** About the width of a large patch. */
+  patchMetres: number;
+}
+
+/** The mask before its finest detail, which needs a texture. */
+export interface MossSite {
+  metres: Vec3;
+  /** Three unrelated noises of about −1..1, with patches a metre, a span and a finger across. */
+  broad: Vec3;
+  middle: Vec3;
+  fine: Vec3;
+  /** Moss stands where this, times the detail, passes 1. */
+  growth: number;
+  /** The same for lichen. */
+  lichen: number;
+  /** The detail is worth reading. */
+  near: number;
+}
+
+/** Below this, no detail can lift a site to a stain. */
+const BARREN = 0.4;
+
+export function mossWorldPoint(vertex: Vertex): Vec3 {
+  const local = vertex.localPosition;
+  return vertex.origin.add(vertex.axisX.mul(local.x)).add(vertex.axisY.mul(local.y)).add(vertex.axisZ.mul(local.z));
+}
+
+/**
+ * Height above the tree's own root, and how much more or less than others this tree bears. `roots` is the map of
+ * src/moss/root-map.ts, and `rootFrame` holds its corner's X and Z, 1 ÷ its side, and its datum's height.
+ */
+export function mossAboveRoot(vertex: Vertex, roots: Texture2D, rootFrame: Vec4, habit: MossHabit): Vertex {
+  const point = mossWorldPoint(vertex).mul(habit.metresPerUnit);
+  const uv = point.xz.sub(rootFrame.xy).mul(rootFrame.z);
+  const root = sampleLevel(roots, uv, 0);
+  const mapped = max(abs(uv.x - 0.5), abs(uv.y - 0.5)) < 0.5;
+  const height = point.y - (mapped ? rootFrame.w + root.x + root.y : vertex.origin.y * habit.metresPerUnit);
+  return { ...vertex, varyingB: vec4(vertex.varyingB.x, vertex.varyingB.y, height, mapped ? root.z : 0) };
+}
+
+/** The same with no texture, for a mesh whose origin is its root. */
+export function mossAboveOrigin(vertex: Vertex, habit: MossHabit): Vertex {
+  const height = (mossWorldPoint(vertex).y - vertex.origin.y) * habit.metresPerUnit;
+  const luck = 0.2 * sin(dot(vertex.origin, vec3(12.9, 0, 7.3)));
+  return { ...vertex, varyingB: vec4(vertex.varyingB.x, vertex.varyingB.y, height, luck) };
+}
+
+/** Most on top, least underneath, and on upright faces more towards the rain. */
+export function mossFacing(normal: Vec3, rainSide: Vec3): number {
+  return saturate(0.56 + 0.48 * normal.y + 0.2 * dot(normal, rainSide));
+}
+
+/** Damp rises from the root. Level faces hold rain at any height. */
+export function mossBand(height: number, normalUp: number, bandMetres: number, aloft: number): number {
+  const rise = max(height, 0) / bandMetres;
+  const skirt = saturate(1 - 4 * rise);
+  return (
+    mix(mix(aloft, 1, 0.45 * saturate(normalUp)), 1, 1 / (1 + rise * rise)) + 0.4 * skirt * skirt * (1 - abs(normalUp))
+  );
+}
+
+/** Three crossing waves, bent by a coarser set. It has no lattice and no repeat, and costs three sines. */
+function mossWaves(point: Vec3, bend: Vec3): Vec3 {
+  return sin(point.add(point.yzx.mul(vec3(0.61, -0.37, -0.83))).add(bend));
+}
+
+export function mossSite(surface: Surface, habit: MossHabit): MossSite {
+  // Water runs down, so patches are taller than they are wide.
+  const metres = surface.position.mul(habit.metresPerUnit).add(habit.shift);
+  const point = metres.mul(vec3(1, 0.6, 1)).div(habit.patchMetres);
+  const broad = mossWaves(point.mul(vec3(2.3, 1.9, 1.7)), vec3(0));
+  const middle = mossWaves(point.zxy.mul(vec3(7.1, 6.1, 8.3)), broad.mul(2.3));
+  const fine = mossWaves(point.yzx.mul(vec3(29, 23, 19)), middle.mul(2.4).add(broad.yzx.mul(3)));
+  const patches = 0.15 * dot(broad, broad.yzx.add(0.5)) + 0.15 * dot(middle, middle.yzx) + 0.06 * dot(fine, fine.yzx);
+
+  const darker = habit.inverseLuminance > 0 ? saturate(1.5 - luminance(surface.albedo) * habit.inverseLuminance) : 0.5;
+  const crevice = 0.55 * (1 - surface.occlusion) + 0.45 * (darker - 0.5);
+  const normal = mix(surface.smoothNormal, surface.normal, 0.6);
+  const tree = 1 + surface.varyingB.w;
+  const band = mossBand(surface.varyingB.z, surface.smoothNormal.y, habit.bandMetres * tree, habit.aloft);
+  const shade = 1.2 - 0.2 * surface.openSky;
+  const growth =
+    habit.vigor * mossFacing(normal, habit.rainSide) * band * mix(1, tree, 0.5) * shade * (1 + patches + crevice);
+
+  // Lichen takes what moss leaves: ridges, and the dry side. It needs something upright to stand on.
+  const colonies = 0.24 * (fine.x + fine.y + fine.z) + 0.12 * (middle.y - broad.z);
+  const lichen = habit.lichen * (0.62 + colonies - 0.7 * crevice) * saturate(0.6 + surface.varyingB.z);
+  return { metres, broad, middle, fine, growth, lichen, near: max(growth - BARREN, lichen - 0.7) };
+}
+
+/** For a material that covers both trunk and foliage: nothing grows on its green. */
+export function mossSpareFoliage(site: MossSite, surface: Surface): MossSite {
+  const wood = saturate(1 - (12 * (surface.albedo.y - surface.albedo.x)) / (surface.albedo.y + 0.0001));
+  return { ...site, growth: site.growth * wood, lichen: site.lichen * wood };
+}
