@@ -20,8 +20,8 @@ const [ZENITH, HORIZON, CLOUD]: Vec3[] = [
   [0.85, 0.95, 1.05],
   [1.15, 1.2, 1.25],
 ];
-const HAZE: Vec3 = [0.2, 0.26, 0.22];
-const HAZE_DENSITY = 0.011;
+const HAZE: Vec3 = [0.19, 0.245, 0.17];
+const HAZE_DENSITY = 0.0078;
 const DOME_RADIUS = 600;
 const DOME_MATERIAL: MaterialDescription = { name: 'sky', kind: 'unlit', doubleSided: true };
 
@@ -54,7 +54,7 @@ export function daylight({ hour, cloud }: { hour: number; cloud: number }): Dayl
       const glow = scale(sunlight, 1.6 * Math.exp(14 * (dot(direction, toSun) - 1)));
       const clear = add(scale(mix(HORIZON, ZENITH, Math.sqrt(height)), day), glow);
       const sky = mix(clear, scale(CLOUD, day * (0.7 + 0.5 * height)), cloud);
-      return mix(haze, sky, smoothstep(-0.05, 0.2, direction[1]));
+      return mix(haze, sky, smoothstep(0, 0.3, direction[1]));
     },
   };
 }

@@ -3,7 +3,7 @@ import { layOut, LOG_LENGTH, type Spot } from './layout.ts';
 import { forestMaterials } from './materials.ts';
 import { terrainGeometry } from './terrain.ts';
 import { broadleaf, fir, type TreeGeometry } from './trees.ts';
-import { fern, grass } from './undergrowth.ts';
+import { carpet, fern, grass } from './undergrowth.ts';
 import { log } from './wood.ts';
 
 /** A generated forest, as meshes for any stage. */
@@ -53,6 +53,7 @@ export async function growForest(radius = 80): Promise<Forest> {
     undergrowth: [
       ...ashes('shrub', broadleaf(3, 1.7, 0.02, 0.1, 0.7), spots.shrubs),
       ...planted('fern', fern(1), materials.fern, spots.ferns),
+      ...planted('sorrel', carpet(), materials.sorrel, spots.sorrel),
       ...planted('grass', grass(), materials.grass, spots.grass),
       ...planted('log', log(LOG_LENGTH, 0.42), materials.deadWood, spots.logs),
     ],

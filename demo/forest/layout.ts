@@ -51,7 +51,7 @@ export function layOut(radius: number) {
     spot(3.4, -7.5, 1, 0.9),
   ];
   const wooded = (x: number, z: number, verge: number) =>
-    Number(openness(x, z) < 0.4 && fromTrail(x, z) > verge) * clearOf(giants, verge + 1, x, z);
+    Number(openness(x, z) < 0.4 && fromTrail(x, z) > verge) * clearOf(giants, verge + 3, x, z);
   const edge = (x: number, z: number) => Math.sin(Math.PI * openness(x, z));
   const near = (x: number, z: number, metres: number) => smoothstep(metres, 0.4 * metres, Math.hypot(x, z + 2));
   const offTrail = (x: number, z: number, metres: number) => smoothstep(metres, metres + 0.5, fromTrail(x, z));
@@ -89,15 +89,21 @@ export function layOut(radius: number) {
         (0.12 + 0.88 * near(x, z, 42)) *
         offTrail(x, z, 0.95),
     }),
+    sorrel: sow({
+      seed: 70,
+      spacing: 0.6,
+      radius: Math.min(radius, 24),
+      sizes: [0.7, 1.2],
+      chance: (x, z) => smoothstep(-0.5, 0.2, noise(x / 2, z / 2 + 40)) * (1 - openness(x, z)) * offTrail(x, z, 0.6),
+    }),
     grass: sow({
       seed: 80,
-      spacing: 0.42,
+      spacing: 0.36,
       radius: Math.min(radius, 44),
-      sizes: [0.45, 1.15],
-      chance: (x, z) =>
-        (0.85 * openness(x, z) + 0.3 * smoothstep(1.9, 1, fromTrail(x, z)) * near(x, z, 40)) * offTrail(x, z, 0.45),
+      sizes: [0.55, 1.25],
+      chance: (x, z) => openness(x, z) * offTrail(x, z, 0.45),
     }),
-    logs: [lying(9.2, 7.4, -0.35), lying(-7, 1.5, -0.5), lying(-9, -17, 0.9), lying(12, -9, 2.2), lying(-6, 21, 0.2)],
+    logs: [lying(8.2, 7.6, -0.45), lying(-7, 1.5, -0.5), lying(-9, -17, 0.9), lying(12, -9, 2.2), lying(-6, 21, 0.2)],
   };
 }
 

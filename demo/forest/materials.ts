@@ -1,5 +1,5 @@
 import type { Bitmap, MaterialDescription, Vec3 } from '../stage/index.ts';
-import { bough, frond, grassTuft, litter, photograph, relief } from './paint.ts';
+import { bough, frond, grassTuft, litter, photograph, relief, sorrel } from './paint.ts';
 
 /** The photographs that ez-tree ships, which its package does not export by name. */
 const PHOTOGRAPHS = import.meta.glob<string>(
@@ -26,7 +26,7 @@ function foliage(name: string, map: Bitmap, colour: Vec3, roughness = 0.7): Mate
 /** Ordinary PBR materials, as a game would have them; nothing here is tagged for oldgrowth. */
 export async function forestMaterials() {
   const [firBark, oakBark, pine, oak, ash] = await Promise.all([
-    bark('fir bark', 'willow', [0.78, 0.66, 0.52]),
+    bark('fir bark', 'willow', [1, 0.86, 0.68]),
     bark('oak bark', 'oak', [1, 0.95, 0.8]),
     loadPhotograph('pine_color.png'),
     loadPhotograph('oak_color.png'),
@@ -36,11 +36,12 @@ export async function forestMaterials() {
   return {
     firBark,
     oakBark,
-    deadWood: { ...firBark, name: 'dead bark', colour: [0.5, 0.42, 0.26] as const },
-    needles: foliage('fir needles', bough(pine, 4, 0.5), [0.7, 0.8, 0.6], 0.8),
+    deadWood: { ...firBark, name: 'dead bark', colour: [0.7, 0.6, 0.4] as const },
+    needles: foliage('fir needles', bough(pine, 4, 0.5), [0.62, 0.72, 0.66], 0.8),
     oakLeaves: foliage('oak leaves', bough(oak, 3, 0.48), [0.85, 0.8, 0.6]),
     ashLeaves: foliage('ash leaves', bough(ash, 3, 0.52), [1, 0.95, 0.7]),
     fern: foliage('fern', frond(), [1, 1, 1]),
+    sorrel: foliage('sorrel leaves', sorrel(), [1, 1, 1]),
     grass: foliage('grass', grassTuft(), [1, 1, 1]),
     floor: { name: 'forest floor', map: floor, normalMap: relief(floor, 2.5), roughness: 0.95 },
   };

@@ -42,6 +42,14 @@ function blade(pen: Pen, length: number, width: number, colour: string): void {
 
 const hsl = (hue: number, saturation: number, lightness: number) => `hsl(${hue} ${saturation}% ${lightness}%)`;
 
+/** The sprigs were photographed in hard light, and are far more vivid than a leaf's own colour. */
+function mute(pen: Pen, share: number): void {
+  pen.globalCompositeOperation = 'source-atop';
+  pen.globalAlpha = share;
+  pen.fillStyle = hsl(75, 14, 36);
+  pen.fillRect(0, 0, pen.canvas.width, pen.canvas.height);
+}
+
 /** A photograph as it is, at a given size. */
 export function photograph(image: ImageBitmap, size: number): Bitmap {
   return paint(size, size, (pen) => pen.drawImage(image, 0, 0, size, size));
@@ -61,6 +69,7 @@ export function bough(sprig: ImageBitmap, pairs: number, sprigShare: number): Bi
         stamp(size * (0.96 - 0.68 * along), angle, size * sprigShare * (1.05 - 0.4 * along) * random(0.85, 1));
       }
       stamp(size * 0.38, 0, size * 0.37);
+      mute(pen, 0.3);
     }),
   );
 }
@@ -74,7 +83,7 @@ export function frond(): Bitmap {
         const along = i / (2 * pinnae);
         const length = 0.48 * width * Math.min(0.62 + 2 * along, 1) * (1.02 - along ** 1.7) * random(0.92, 1);
         const y = height * (0.02 + 0.84 * (1 - along) ** 1.25);
-        const colour = () => hsl(random(88, 100) - 10 * along, 52, random(27, 33) + 5 * along);
+        const colour = () => hsl(random(82, 96) - 10 * along, 42, random(27, 33) + 5 * along);
         at(pen, width / 2, y, (i % 2 ? 1 : -1) * (1.42 - 0.4 * along), () => {
           blade(pen, length, 6, colour());
           for (let out = 3; out < length; out += 7) {
@@ -95,12 +104,37 @@ export function grassTuft(): Bitmap {
       for (let i = 0; i < 46; i++) {
         const lean = random(-1, 1);
         const [root, top] = [size * (0.5 + 0.2 * lean + random(-0.08, 0.08)), size * random(0.02, 0.55)];
-        pen.fillStyle = hsl(random(66, 92), random(42, 55), random(28, 42));
+        pen.fillStyle = hsl(random(62, 90), random(34, 46), random(25, 37));
         pen.beginPath();
         pen.moveTo(root - 2.5, size);
         pen.quadraticCurveTo(root - 2, top + 30, size * (0.5 + 0.48 * lean), top);
         pen.quadraticCurveTo(root + 3, top + 36, root + 2.5, size);
         pen.fill();
+      }
+    }),
+  );
+}
+
+/** A patch of wood sorrel, from above. */
+export function sorrel(): Bitmap {
+  const size = 512;
+  return cutOut(
+    paint(size, size, (pen, random) => {
+      for (let i = 0; i < 110; i++) {
+        const [out, bearing, turn, length] = [
+          0.44 * size * random() ** 0.65,
+          random(0, 7),
+          random(0, 7),
+          random(14, 25),
+        ];
+        const [x, y] = [size / 2 + out * Math.cos(bearing), size / 2 + out * Math.sin(bearing)];
+        const [hue, lightness] = [random(76, 92), 20 + 0.11 * i];
+        for (const angle of [0, 0.5, 2.1, 2.6, 4.2, 4.7]) {
+          const colour = hsl(hue, 38, lightness + random(0, 4));
+          at(pen, x, y, turn + angle, () =>
+            at(pen, 0, -length, Math.PI, () => blade(pen, length, 0.6 * length, colour)),
+          );
+        }
       }
     }),
   );

@@ -9,9 +9,9 @@ const HALF_SIZE = 220;
 const CLEARING = { x: -3, z: -23, radius: 16 };
 
 /** Tints of the floor's texture. */
-const LITTER: Vec3 = [0.62, 0.6, 0.5];
-const MOSS: Vec3 = [0.42, 0.8, 0.26];
-const TURF: Vec3 = [0.62, 1, 0.34];
+const LITTER: Vec3 = [0.8, 0.78, 0.66];
+const MOSS: Vec3 = [0.55, 0.95, 0.36];
+const TURF: Vec3 = [0.5, 1, 0.3];
 const TRAIL: Vec3 = [1, 0.92, 0.85];
 /** Stands in for undergrowth where none is planted. */
 const FAR_GREEN: Vec3 = [0.16, 0.45, 0.16];

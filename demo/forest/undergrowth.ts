@@ -28,6 +28,11 @@ export function fern(seed: number): Geometry {
   );
 }
 
+/** A low dome, a metre across. */
+export function carpet(): Geometry {
+  return surface(2, 2, (u, v) => [u - 0.5, 0.16 - 0.2 * Math.hypot(u - 0.5, v - 0.5), v - 0.5]);
+}
+
 /** Three crossed cards that lean outwards. */
 export function grass(): Geometry {
   const card = (angle: number) =>

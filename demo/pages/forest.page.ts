@@ -6,7 +6,7 @@ import { groundHeight, trailX } from '../forest/terrain.ts';
 import type { Page } from '../shell/page.ts';
 import type { Vec3 } from '../stage/index.ts';
 
-const EXPOSURE = 0.8;
+const EXPOSURE = 1.15;
 
 const above = (x: number, z: number, metres: number): Vec3 => [x, groundHeight(x, z) + metres, z];
 const percent = (share: number) => `${Math.round(100 * share)}%`;
