@@ -36,6 +36,7 @@ export function measurePart(part: MeshPart): PartMeasure {
   const { geometry, look, transforms: m } = part;
   const { positions, indices, uvs, colors } = geometry;
   const { image } = look;
+  const leastAlpha = look.alphaMode === 'mask' ? Math.max(80, look.alphaCutoff * 255) : 80;
   const count = Math.floor((indices?.length ?? positions.length / 3) / 3);
   const corner = new Float64Array(9);
   const vertex = [0, 0, 0];
@@ -91,7 +92,7 @@ export function measurePart(part: MeshPart): PartMeasure {
     area += weight;
     boxy += square;
     level += Math.abs(normal[1]);
-    if (image && look.alphaMode !== 'opaque' && image.data[texel + 3] < 80) continue;
+    if (image && look.alphaMode !== 'opaque' && image.data[texel + 3] < leastAlpha) continue;
     const [r, g, b] = rgb;
     const y = weight * (corner[1] + corner[4] + corner[7]);
     drawn += weight;

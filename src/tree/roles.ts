@@ -104,7 +104,9 @@ export function classifyMeasured(measures: readonly PartMeasure[]): Map<Look, Cl
       return ['water', 'a level, smooth sheet'];
     const above = others.filter((o) => o.low[1] >= m.low[1] - m.width / 20 && o.width < m.width);
     const beneath = others.filter((o) => o.high[1] < m.high[1] && o.low[1] < m.low[1] - m.width / 20);
-    const floor = m.width > 20 || (m.width > 3 && !cutOut && above.length > beneath.length);
+    // In a scene in centimetres, one leaf card is as wide as a field.
+    const card = cutOut && look.alphaMode === 'mask';
+    const floor = (m.width > 20 && !card) || (m.width > 3 && !cutOut && above.length > beneath.length);
     if (wide && floor && !/water|wood|metal|glass/.test(name!)) return ['ground', 'a wide sheet under the scene'];
 
     // Green says more than a name such as "roof"; a crown of another colour needs cards, or a brown stem.
@@ -124,7 +126,8 @@ export function classifyMeasured(measures: readonly PartMeasure[]): Map<Look, Cl
     if (couldBeStem(m) && own.some(underCrown)) return ['bark', 'a stem under a crown'];
     if (name && name !== 'plant') return [name, 'its name'];
 
-    const lone = m.planar > 0.9 && transforms.length < 64 && own.length < 4;
+    // One flat green sheet is a poster or a decal, unless it is cut out and meant to be seen from behind.
+    const lone = !(card && look.doubleSided) && m.planar > 0.9 && transforms.length < 64 && own.length < 4;
     if (isThin(m) && (name ? cutOut || green : green && !lone && (cutOut || m.boxy < 0.5)))
       return ['leaf', 'green or cut-out cards'];
     if (name) return [m.green > 0.15 ? name : 'bark', 'its name'];
