@@ -1,3 +1,4 @@
+import { isTextureType } from './code.ts';
 import type { Effect, EffectKind } from './effect.ts';
 import type { Patcher } from './host.ts';
 import { interpose } from './interpose.ts';
@@ -18,7 +19,7 @@ const attached = new WeakMap<object, Attached>();
 
 function usesTextures(effect: Effect | undefined): boolean {
   const parameters = Object.values(effect?.steps ?? {}).flatMap((steps) => steps.flatMap((step) => step.members));
-  return parameters.some(([, type]) => type === 'Texture2D' || type === 'Texture3D');
+  return parameters.some(([, type]) => isTextureType(type));
 }
 
 function fittingPatch(effects: readonly Effect[], room: number, dropped: EffectKind[]): Patch {

@@ -1,7 +1,7 @@
 export type Language = 'glsl' | 'wgsl';
 
 export type PlainType = 'number' | 'boolean' | 'Vec2' | 'Vec3' | 'Vec4';
-export type TextureType = 'Texture2D' | 'Texture3D';
+export type TextureType = 'Texture2D' | 'Texture3D' | 'TextureDepth';
 export type Member = readonly [name: string, type: PlainType | TextureType | ShaderCode];
 
 /** One shading function or struct as the shader build writes it into src/generated. */
@@ -37,3 +37,13 @@ export function typeName(type: PlainType | ShaderCode, language: Language): stri
   if (type === 'number') return language === 'glsl' ? 'float' : 'f32';
   return type.toLowerCase() + (language === 'glsl' ? '' : 'f');
 }
+
+export const isTextureType = (type: Member[1]): type is TextureType =>
+  typeof type === 'string' && type.startsWith('Texture');
+
+/** How a texture's type is spelled: in GLSL, in WGSL, and its sampler in WGSL. */
+export const TEXTURE_NAMES: Record<TextureType, readonly [glsl: string, wgsl: string, sampler: string]> = {
+  Texture2D: ['sampler2D', 'texture_2d<f32>', 'sampler'],
+  Texture3D: ['sampler3D', 'texture_3d<f32>', 'sampler'],
+  TextureDepth: ['sampler2DShadow', 'texture_depth_2d', 'sampler_comparison'],
+};

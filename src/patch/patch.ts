@@ -1,6 +1,14 @@
 import { finishAmbient, finishSunlight } from '../generated/occlusion.ts';
 import { Ambient, Cutout, Lamp, Outgoing, Sunlight, Surface, Vertex, World } from '../generated/stages.ts';
-import { shaderText, type Language, type Member, type PlainType, type ShaderCode, type TextureType } from './code.ts';
+import {
+  isTextureType,
+  shaderText,
+  type Language,
+  type Member,
+  type PlainType,
+  type ShaderCode,
+  type TextureType,
+} from './code.ts';
 import { EFFECT_KINDS, STAGES, type Effect, type PatchTexture, type Stage } from './effect.ts';
 import { remember } from './remember.ts';
 import { declareVariable, floatCount, UniformLayout, UNIFORMS } from './uniforms.ts';
@@ -49,6 +57,8 @@ export class Patch {
   readonly uniforms: Float32Array;
   readonly textures: TextureSlot[] = [];
   readonly varyings: boolean;
+  /** A step reads `Vertex.identity`, so each mesh must be given its own. */
+  readonly identifies: boolean;
   /** The condition under which an effect lights thin surfaces from behind, if one does. */
   readonly transmits: string | undefined;
   readonly attributes: Effect['attributes'];
@@ -98,6 +108,7 @@ export class Patch {
       this.#steps.set(stage, steps);
       this.#calls.set(stage, calls);
     }
+    this.identifies = shaderText(this.#steps.get('vertex')!, 'wgsl').includes('.identity');
     this.uniforms = new Float32Array(this.#layout.vectorCount * 4);
     const text = [...this.#calls.values(), this.varyings, this.transmits, !this.attributes].join('|');
     this.programId = remember(programIds, text, () => programIds.size + 1);
@@ -105,7 +116,7 @@ export class Patch {
 
   #bind(effect: Effect, [name, type]: Member): string {
     const read = (): never => (effect.inputs as Record<string, never>)?.[name];
-    if (type !== 'Texture2D' && type !== 'Texture3D') return this.#layout.add(type, read, name);
+    if (!isTextureType(type)) return this.#layout.add(type, read, name);
     const texture = textureName(this.textures.push({ type, read }) - 1);
     return `${texture},${texture}Sampler`;
   }

@@ -32,6 +32,8 @@ export interface SurveyListener {
 }
 
 export interface Watch {
+  /** As of this frame. */
+  readonly meshes: Tracker['meshes'];
   /** Surveys the scene as it is now, and resolves once the listener has been told. */
   refresh(): Promise<void>;
   stop(): void;
@@ -204,6 +206,7 @@ export function watchScene(host: SceneHost, listener: SurveyListener): Watch {
   survey.listeners = [...survey.listeners, listener];
   for (const material of survey.tracker.materials) listener.materialAdded?.(material);
   return {
+    meshes: survey.tracker.meshes,
     refresh: () => survey.enqueue(true),
     stop() {
       if (!survey.listeners.includes(listener)) return;

@@ -185,7 +185,7 @@ export function forestBehind(
 
 /** The sun is blocked by the shadow map where there is one, and by the field beyond it, never by both. */
 export function forestSunlight(sun: Sunlight, field: FieldSample): Sunlight {
-  return { ...sun, shadow: mix(fieldSun(field), sun.shadow, sun.mapped) };
+  return { ...sun, shadow: mix(fieldSun(field), sun.shadow, sun.mapped), mapped: 1 };
 }
 
 /** The columns of a matrix from the world to a shadow map's box of −1..1. */

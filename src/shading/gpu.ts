@@ -17,6 +17,10 @@ export interface Texture2D {
 export interface Texture3D {
   sample(uvw: Vec3, level: number): Vec4;
 }
+/** A depth map, which can only be compared with. */
+export interface TextureDepth {
+  compare(uv: Vec2, depth: number): number;
+}
 
 export function vec2(x: number, y: number = x): Vec2 {
   return new Vec2(x, y);
@@ -124,6 +128,11 @@ export function sampleLevel(texture: Texture2D, uv: Vec2, level: number): Vec4;
 export function sampleLevel(texture: Texture3D, uvw: Vec3, level: number): Vec4;
 export function sampleLevel(texture: Texture2D | Texture3D, at: Vec2 | Vec3, level: number): Vec4 {
   return texture.sample(at as never, level);
+}
+
+/** The share of the four texels about `uv`, weighted bilinearly, that lie at `depth` or deeper. */
+export function sampleCompare(texture: TextureDepth, uv: Vec2, depth: number): number {
+  return texture.compare(uv, depth);
 }
 
 /** Three numbers in [0, 1) for a cell with whole coordinates, the same on every device. PCG3D, Jarzynski and Olano 2020. */

@@ -18,7 +18,12 @@ export function grazingOcclusion(nDotV: number, occlusion: number): number {
 }
 
 export function finishSunlight(sun: Sunlight, surface: Surface, world: World): Sunlight {
-  return { ...sun, visibility: sun.visibility * microShadow(dot(surface.normal, world.toSun), surface.occlusion) };
+  // Where no light field has taken over, shadows fade out at their map's end.
+  return {
+    ...sun,
+    shadow: mix(1, sun.shadow, sun.mapped),
+    visibility: sun.visibility * microShadow(dot(surface.normal, world.toSun), surface.occlusion),
+  };
 }
 
 /**

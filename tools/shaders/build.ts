@@ -27,7 +27,7 @@ function generatedSource(module: ShadingModule, texts: Texts): string {
     if (!own.has(shaderName)) imports.add(`import { ${home.name} } from '${specifier(outputOf(home.file))}';`);
     return home.name;
   };
-  const type = (name: string): string => (/^(number|boolean|Vec\d|Texture\dD)$/.test(name) ? `'${name}'` : name);
+  const type = (name: string): string => (/^(number|boolean|Vec\d|Texture\w+)$/.test(name) ? `'${name}'` : name);
 
   const constants = [...texts].flatMap(([shaderName, { wgsl, glsl }]) => {
     const declaration = own.get(shaderName);

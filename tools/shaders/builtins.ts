@@ -4,6 +4,7 @@ import tgpu, { d } from 'typegpu';
 export * from 'typegpu/std';
 export {
   textureSample as sample,
+  textureSampleCompareLevel as sampleCompare,
   textureSampleGrad as sampleGrad,
   textureSampleLevel as sampleLevel,
 } from 'typegpu/std';
@@ -11,6 +12,7 @@ export { vec2f as vec2, vec2f as Vec2, vec3f as vec3, vec3f as Vec3, vec4f as ve
 
 export const Texture2D = d.texture2d(d.f32);
 export const Texture3D = d.texture3d(d.f32);
+export const TextureDepth = d.textureDepth2d();
 
 /** Shading functions have no integers, so this one built-in is spelled in WGSL. */
 export const cellRandom = tgpu.fn([d.vec3f], d.vec3f)`(cell: vec3f) -> vec3f {

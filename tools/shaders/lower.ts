@@ -4,6 +4,7 @@ import { visitorKeys, type Node } from 'oxc-parser';
 import { isTexture, type Declaration, type ShadingModule } from './declarations.ts';
 
 const schema = (type: string): string => ({ number: '$d.f32', boolean: '$d.bool' })[type] ?? type;
+const samplerOf = (type: string): string => (type === 'TextureDepth' ? '$d.comparisonSampler()' : '$d.sampler()');
 
 function children(node: Node): Node[] {
   return visitorKeys[node.type].flatMap((key) => (node[key as keyof Node] as unknown as Node | Node[]) ?? []);
@@ -69,7 +70,7 @@ function lowerDeclaration(source: string, declaration: Declaration): string {
     return `${head} $d.struct({ ${fields.join(', ')} }).$name('${shaderName}');`;
   }
   const names = members.map(([param, type]) => (isTexture(type) ? `${param}, ${param}Sampler` : param));
-  const types = members.map(([, type]) => (isTexture(type) ? `${type}, $d.sampler()` : schema(type)));
+  const types = members.map(([, type]) => (isTexture(type) ? `${type}, ${samplerOf(type)}` : schema(type)));
   const body = `(${names.join(', ')}) => { 'use gpu'; ${lowerBody(source, declaration)} }`;
   return `${head} $tgpu.fn([${types.join(', ')}], ${schema(returns)})(${body}).$name('${shaderName}');`;
 }

@@ -36,7 +36,9 @@ function entryPoint(wgsl: string): string {
   const resources: Record<string, string> = {
     'texture_2d<f32>': 'map',
     'texture_3d<f32>': 'volume',
+    texture_depth_2d: 'depths',
     sampler: 'linear',
+    sampler_comparison: 'comparison',
   };
   const calls = [...wgsl.matchAll(/^fn (\w+)\((.*)\) ->/gm)].map(([, name, params]) => {
     const types = params ? params.split(', ').map((param) => param.split(': ')[1]) : [];

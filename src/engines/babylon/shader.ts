@@ -1,5 +1,5 @@
 /** Where a patch's stages go in Babylon's PBR and standard shaders. A key is a marker, or `!` and a pattern. */
-import type { Language } from '../../patch/code.ts';
+import { TEXTURE_NAMES, type Language } from '../../patch/code.ts';
 import {
   ATTRIBUTES,
   SUN_IRRADIANCE,
@@ -9,6 +9,7 @@ import {
   WORLD_ORIGIN,
   type Patch,
 } from '../../patch/patch.ts';
+import { IDENTITY } from '../../patch/identity.ts';
 import { declareVariable, UNIFORMS } from '../../patch/uniforms.ts';
 
 export type Injections = Record<string, string>;
@@ -17,6 +18,9 @@ export interface ShaderKind {
   pbr: boolean;
   lightCount: number;
 }
+
+/** Instances that are meshes of their own change places in the buffer as they are culled, so each carries its number. */
+export const INSTANCE_IDENTITY = 'ogInstanceIdentity';
 
 const when = (condition: string, code: string): string => `\n#if ${condition}\n${code}\n#endif\n`;
 const ifdef = (names: string, code: string): string => when(names.replace(/\w[\w$]*/g, 'defined($&)'), code);
@@ -37,14 +41,19 @@ function spell(injections: Injections, shader: 'vertex' | 'fragment', language: 
   return language === 'glsl' ? spelled : { ...spelled, '!fn saturate\\(': 'fn ogHiddenSaturate(' };
 }
 
+function declareIdentity(glsl: boolean): string {
+  const float = (qualifier: string, name: string): string => `${qualifier} ${glsl ? `float ${name}` : `${name}: f32`};`;
+  return float('uniform', IDENTITY) + ifdef('OG_INSTANCE_IDENTITY', float('attribute', INSTANCE_IDENTITY));
+}
+
 function declare(patch: Patch, shader: 'vertex' | 'fragment', language: Language): string {
   const glsl = language === 'glsl';
   const vec4 = (qualifier: string, name: string): string => `${qualifier} ${glsl ? `vec4 ${name}` : `${name}: vec4f`};`;
   const count = patch.uniforms.length / 4;
   const texture = ({ type }: Patch['textures'][number], i: number): string =>
     glsl
-      ? `uniform highp sampler${type.slice(-2)} ${textureName(i)};`
-      : `var ${textureName(i)}: texture_${type.slice(-2).toLowerCase()}<f32>;\nvar ${textureName(i)}Sampler: sampler;`;
+      ? `uniform highp ${TEXTURE_NAMES[type][0]} ${textureName(i)};`
+      : `var ${textureName(i)}: ${TEXTURE_NAMES[type][1]};\nvar ${textureName(i)}Sampler: ${TEXTURE_NAMES[type][2]};`;
   const vertexCalls = patch.run('vertex', language, {});
   return [
     glsl ? `uniform vec4 ${UNIFORMS}[${count}];` : `uniform ${UNIFORMS}: array<vec4f, ${count}>;`,
@@ -54,6 +63,7 @@ function declare(patch: Patch, shader: 'vertex' | 'fragment', language: Language
     ),
     ...(patch.varyings ? VARYINGS.map((name) => vec4('varying', name)) : []),
     ...(patch.attributes && shader === 'vertex' ? ATTRIBUTES.map((name) => vec4('attribute', name)) : []),
+    patch.identifies && shader === 'vertex' ? declareIdentity(glsl) : '',
     patch.declarations(shader, language),
   ].join('\n');
 }
@@ -70,6 +80,7 @@ export function vertexInjections(patch: Patch, { language }: ShaderKind): Inject
     axisY: 'finalWorld[1].xyz',
     axisZ: 'finalWorld[2].xyz',
     origin: `finalWorld[3].xyz+${WORLD_ORIGIN}`,
+    identity: patch.identifies && 'ogUv.z',
     attributeA: patch.attributes && `I.${ATTRIBUTES[0]}`,
     attributeB: patch.attributes && `I.${ATTRIBUTES[1]}`,
   });
@@ -79,6 +90,10 @@ export function vertexInjections(patch: Patch, { language }: ShaderKind): Inject
       `ogNormal=vec3(0.,1.,0.);ogUv=vec3(0.);`,
       ifdef('NORMAL', 'ogNormal=normalUpdated;'),
       ifdef('UV1', 'ogUv=vec3(uvUpdated,0.);'),
+      patch.identifies
+        ? `ogUv.z=U.${IDENTITY}+${language === 'glsl' ? 'float(gl_InstanceID)' : 'f32(I.instanceIndex)'};` +
+          ifdef('OG_INSTANCE_IDENTITY', `ogUv.z=I.${INSTANCE_IDENTITY};`)
+        : '',
       run,
       patch.varyings ? 'O.ogVaryingA=ogVertex.varyingA;O.ogVaryingB=ogVertex.varyingB;' : '',
       'worldPos+=vec4(ogVertex.offset,0.);O.vPositionW=worldPos.xyz;',

@@ -30,6 +30,11 @@ interface Patched {
 
 const patched = new WeakMap<Material, Patched>();
 
+/** Lets a copy of a material draw with the original's patch. */
+export function sharePatch(original: Material, copy: Material): void {
+  if (patched.has(original)) patched.set(copy, patched.get(original)!);
+}
+
 const binder: Binder = {
   bind({ material, scene, renderer, camera, renderId }) {
     const { patch } = patched.get(material!)!;

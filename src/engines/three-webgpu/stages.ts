@@ -4,7 +4,7 @@ import { Matrix4, type Mesh, type Node, type NodeBuilder, type NodeFrame, type T
 import type { Stage } from '../../patch/effect.ts';
 import { ATTRIBUTES, SUN_IRRADIANCE, TO_SUN, VARYINGS, type Patch } from '../../patch/patch.ts';
 import { remember } from '../../patch/remember.ts';
-import { batchedMatrices } from '../three-common/geometry.ts';
+import { batchedMatrices, meshIdentity } from '../three-common/geometry.ts';
 import { languageOf, Snippet } from './snippet.ts';
 
 // three's own typings do not describe node internals, on which this file depends.
@@ -29,6 +29,11 @@ function instanceMatrix({ object }: NodeBuilder): Loose {
   const first = tsl.int((tsl as Loose).batchIndirectIndex).mul(4);
   const column = (i: number): Node => matrices.load(tsl.ivec2(first.mod(size).add(i), first.div(size)));
   return (tsl as Loose).mat4(...[0, 1, 2, 3].map(column));
+}
+
+function identity({ object }: NodeBuilder): Node {
+  const own = tsl.uniform(0).onObjectUpdate((frame) => meshIdentity(frame.object as Mesh, frame.material!));
+  return own.add(float('isBatchedMesh' in object ? (tsl as Loose).batchIndirectIndex : tsl.instanceIndex));
 }
 
 function zenith(builder: Loose): Node {
@@ -78,6 +83,8 @@ export class StageBuilder {
     return remember(this.#nodes, `texture${index}`, () => {
       const first = this.#binder.texture({ material: this.#material as Loose }, index);
       const node = this.#patch.textures[index].type === 'Texture3D' ? tsl.texture3D(first) : tsl.texture(first);
+      // This is how three is told to declare a comparison sampler, in either language.
+      (node as Loose)._samplerComparison = this.#patch.textures[index].type === 'TextureDepth';
       return (node as Loose).onObjectUpdate((frame: NodeFrame) => this.#binder.texture(frame, index));
     });
   }
@@ -125,6 +132,7 @@ export class StageBuilder {
       axisY,
       axisZ,
       origin,
+      identity: patch.identifies && identity(this.#builder),
       attributeA,
       attributeB,
     });

@@ -6,15 +6,17 @@ import {
   type IUniform,
   type Scene,
   type Texture,
+  type WebGLProgramParametersWithUniforms,
   type WebGLRenderer,
 } from 'three';
 import type { Patcher } from '../../patch/host.ts';
+import { IDENTITY } from '../../patch/identity.ts';
 import { interpose } from '../../patch/interpose.ts';
 import { ATTRIBUTES, MAX_TEXTURES, textureName, type Patch } from '../../patch/patch.ts';
 import type { DataTexture } from '../../patch/texture.ts';
 import { UNIFORMS } from '../../patch/uniforms.ts';
 import { stateOf } from '../../scene/state.ts';
-import { ensureAttributes } from '../three-common/geometry.ts';
+import { ensureAttributes, meshIdentity } from '../three-common/geometry.ts';
 import { ThreeHost, hostCache } from '../three-common/host.ts';
 import { freeTextureUnits, litKind, refusal } from '../three-common/materials.ts';
 import { textures } from '../three-common/textures.ts';
@@ -40,10 +42,13 @@ function uploadAttributes(renderer: WebGLRenderer, camera: Camera, source: Buffe
 
 class PatchedMaterial {
   patch: Patch;
+  /** What the hooks last made of its shaders. */
+  compiled?: { shader: WebGLProgramParametersWithUniforms; stockVertexShader: string };
   readonly #material: Material;
   /** The same objects for every patch: three keeps a material's uniforms when it returns to an earlier program. */
   readonly #values: IUniform<Float32Array | null> = { value: null };
   readonly #textures: IUniform<Texture | null>[] = Array.from({ length: MAX_TEXTURES }, () => ({ value: null }));
+  readonly #identity: IUniform<number> = { value: 0 };
   readonly #held: (DataTexture | undefined)[] = [];
   readonly #release = (): void => textures.release(this.#held);
   readonly #unhook: (() => void)[];
@@ -59,8 +64,11 @@ class PatchedMaterial {
         (inner) => () => `${inner.call(material)}|og${this.patch.programId}`,
       ),
       interpose(material, 'onBeforeCompile', (inner) => (shader, renderer) => {
+        const stockVertexShader = shader.vertexShader;
         inner.call(material, shader, renderer);
+        this.compiled = { shader, stockVertexShader };
         shader.uniforms[UNIFORMS] = this.#values;
+        shader.uniforms[IDENTITY] = this.#identity;
         this.#textures.forEach((uniform, i) => (shader.uniforms[textureName(i)] = uniform));
         shader.vertexShader = patchVertexShader(shader.vertexShader, this.patch);
         shader.fragmentShader = patchFragmentShader(shader.fragmentShader, this.patch, litKind(material)!);
@@ -69,6 +77,7 @@ class PatchedMaterial {
         inner.call(material, renderer, scene, camera, geometry, object, group);
         if (ensureAttributes(object as Mesh, this.patch)) uploadAttributes(renderer, camera, geometry);
         this.#bind(renderer, scene, camera);
+        if (this.patch.identifies) this.#identify(renderer, meshIdentity(object as Mesh, material));
       }),
     ];
   }
@@ -82,6 +91,13 @@ class PatchedMaterial {
     for (let i = 0; i < patch.textures.length; i++) {
       this.#textures[i].value = textures.bind(this.#held, i, patch.textures[i].read());
     }
+  }
+
+  #identify(renderer: WebGLRenderer, identity: number): void {
+    if (identity === this.#identity.value) return;
+    this.#identity.value = identity;
+    // three uploads a material's uniforms again only when the program has changed.
+    renderer.state.useProgram(null as never);
   }
 
   replace(patch: Patch): void {
@@ -98,6 +114,8 @@ class PatchedMaterial {
 }
 
 const patched = new WeakMap<Material, PatchedMaterial>();
+
+export const compiledOf = (material: Material): PatchedMaterial['compiled'] => patched.get(material)?.compiled;
 
 export const patcher: Patcher<Material> = {
   refusal,

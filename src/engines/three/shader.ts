@@ -1,6 +1,8 @@
 /** Where a patch's stages go in WebGLRenderer's lit shaders. */
 import { REVISION, ShaderChunk } from 'three';
+import { TEXTURE_NAMES } from '../../patch/code.ts';
 import { ATTRIBUTES, SUN_IRRADIANCE, textureName, TO_SUN, VARYINGS, type Patch } from '../../patch/patch.ts';
+import { IDENTITY } from '../../patch/identity.ts';
 import { UNIFORMS } from '../../patch/uniforms.ts';
 import type { LitKind } from '../three-common/materials.ts';
 
@@ -25,9 +27,10 @@ const toWorld = (direction: string): string => `(vec4(${direction},0.)*viewMatri
 function declare(patch: Patch, shader: 'vertex' | 'fragment'): string {
   return [
     `uniform vec4 ${UNIFORMS}[${patch.uniforms.length / 4}];`,
-    ...patch.textures.map(({ type }, i) => `uniform highp sampler${type.slice(-2)} ${textureName(i)};`),
+    ...patch.textures.map(({ type }, i) => `uniform highp ${TEXTURE_NAMES[type][0]} ${textureName(i)};`),
     ...(patch.varyings ? VARYINGS.map((name) => `varying vec4 ${name};`) : []),
     ...(patch.attributes && shader === 'vertex' ? ATTRIBUTES.map((name) => `attribute vec4 ${name};`) : []),
+    patch.identifies && shader === 'vertex' ? `uniform float ${IDENTITY};` : '',
     patch.declarations(shader, 'glsl'),
   ].join('\n');
 }
@@ -42,15 +45,16 @@ export function patchVertexShader(source: string, patch: Patch): string {
     axisY: 'ogModel[1].xyz',
     axisZ: 'ogModel[2].xyz',
     origin: 'ogModel[3].xyz',
+    identity: patch.identifies && `${IDENTITY}+ogInstance`,
     attributeA: patch.attributes && ATTRIBUTES[0],
     attributeB: patch.attributes && ATTRIBUTES[1],
   });
   return insertBefore(source, {
     [MAIN]: declare(patch, 'vertex'),
     project_vertex: [
-      'mat4 ogModel=modelMatrix;',
+      'mat4 ogModel=modelMatrix;float ogInstance=float(gl_InstanceID);',
       when('defined(USE_INSTANCING)', 'ogModel*=instanceMatrix;'),
-      when('defined(USE_BATCHING)', 'ogModel*=batchingMatrix;'),
+      when('defined(USE_BATCHING)', 'ogModel*=batchingMatrix;ogInstance=getIndirectIndex(gl_DrawID);'),
       run,
       patch.varyings ? 'ogVaryingA=ogVertex.varyingA;ogVaryingB=ogVertex.varyingB;' : '',
       patch.writes('vertex', 'offset') ? 'transformed+=inverse(mat3(ogModel))*ogVertex.offset;' : '',
