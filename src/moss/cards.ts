@@ -85,7 +85,7 @@ function dress(perch: Perch, random: Random, lushness: number): Card[] {
   const turn = random(0, 2 * Math.PI);
   const heading = vec3(Math.cos(turn), 0, Math.sin(turn));
   const fern = (up: Vec3, out: Vec3): Card => {
-    const size = random(0.22, 0.42);
+    const size = random(0.3, 0.55);
     return {
       kind: 'fern',
       columns: frame(vec3(-heading.z, 0, heading.x), up, [size, size, size], spot().add(out.mul(0.9 * radius))),
@@ -93,20 +93,20 @@ function dress(perch: Perch, random: Random, lushness: number): Card[] {
   };
   const beard = (along: Vec3, anchor: Vec3, longest: number): Card => {
     const drop = Math.min(random(0.35, 1) * longest * lushness, 0.7 * height);
-    const width = 0.12 + drop * random(0.25, 0.4);
+    const width = 0.1 + drop * random(0.22, 0.36);
     return { kind: 'beard', columns: frame(along, UP, [width, drop, width], anchor) };
   };
 
   if (Math.abs(direction.y) > 0.87) {
     const out = normalize(cross(direction, cross(heading, direction)));
-    if (height < 1 || random() < 0.4) return [fern(normalize(out.add(UP)), out)];
-    return [beard(cross(UP, out), spot().add(out.mul(radius)), 0.7)];
+    if (height < 2 || random() < 0.4) return [fern(normalize(out.add(UP)), out)];
+    return [beard(cross(UP, out), spot().add(out.mul(0.9 * radius)), 0.7)];
   }
   const top = normalize(cross(cross(direction, UP), direction));
   const cards = radius > 0.04 && random() < 0.3 ? [fern(UP, top)] : [];
   // A log on the ground has no room under it.
   if (height < radius + 0.4) return cards;
-  if (lengthOf(perch) > 0.25 && radius < 0.4) {
+  if (lengthOf(perch) > 0.25 && radius < 0.4 && radius > random(0, 0.04)) {
     const girth = 1.05 * radius + 0.012;
     const along = direction.mul(random() < 0.5 ? -1 : 1);
     cards.push({
@@ -114,7 +114,7 @@ function dress(perch: Perch, random: Random, lushness: number): Card[] {
       columns: frame(along, top, [lengthOf(perch) * 1.25, girth, girth], mix(perch.start, perch.end, 0.5)),
     });
   }
-  if (random() < 0.6) cards.push(beard(direction, spot().sub(top.mul(0.6 * radius)), 1.4));
+  if (!cards.length || random() < 0.7) cards.push(beard(direction, spot().sub(top.mul(0.6 * radius)), 1.7));
   return cards;
 }
 

@@ -26,10 +26,10 @@ const DEFAULTS: Required<GrowMossValues> = {
   ...DEFAULT_AMOUNTS,
   lichen: 0.5,
   rainFrom: [-1, 0, 0.6],
-  color: [0.075, 0.11, 0.015],
+  color: [0.072, 0.108, 0.016],
 };
 /** Ground faces up everywhere, so it needs less to be half covered. */
-const VIGOR: Record<Substrate, number> = { tree: 2.15, rock: 1.8, ground: 1.17 };
+const VIGOR: Record<Substrate, number> = { tree: 2.15, rock: 1.8, ground: 1.1 };
 const ROCK = /(^|[^a-z])(rock(?!et|ing)|stone|boulder|cliff|granite|fels|stein|roche|roca|pedra)|камень|скал|岩/;
 
 function isRock({ look, placements }: SurveyedMaterial): boolean {
@@ -144,7 +144,7 @@ export class Moss extends MossCapability<GrowMossOptions> {
       shift: [0.618, 0.755, 0.57].map((step) => 100 * ((step * (this.options.seed ?? 0)) % 1)),
       aloft: 0.12 + 0.45 * climate ** 2,
       lichen: substrate === 'ground' ? 0 : 1.45 * (lichen * age) ** 0.3,
-      patchMetres: substrate === 'ground' ? 3 : 1,
+      patchMetres: substrate === 'ground' ? 2.4 : 1,
       inverseLuminance,
       metresPerUnit: this.metresPerUnit,
     };

@@ -16,7 +16,7 @@ import { drawMossCards } from '../textures/moss-cards.ts';
 import { MossCapability } from './capability.ts';
 import { CARD_KINDS, cardShape, type CardKind, type CardShape } from './card-shapes.ts';
 import { cardsOf, type Card } from './cards.ts';
-import { checked, DEFAULT_AMOUNTS, type HangMossOptions, type HangMossValues } from './options.ts';
+import { checked, DEFAULT_AMOUNTS, type HangMossOptions, type HangMossValues, type MossAmounts } from './options.ts';
 import type { Tree } from './trees.ts';
 
 /** What an engine makes for the cards: one rough, two-sided, cut-out stock material, and instanced meshes. */
@@ -47,10 +47,12 @@ export class HangingMoss extends MossCapability<HangMossOptions> {
   readonly counts: Record<CardKind, number> = { sleeve: 0, beard: 0, fern: 0 };
   readonly #tier = TIERS[this.options.quality ?? automaticTier()];
   /** The shading struct `MossCards`. */
-  readonly #uniforms = { eye: this.state.view.eye, range: 1, wind: 0, metresPerUnit: 1 };
+  readonly #uniforms = { eye: this.state.view.eye, range: 1, wind: 0, hidden: 0, metresPerUnit: 1 };
   readonly #chosenAt = [NaN, NaN, NaN];
   readonly #batches = new Map<CardKind, { matrices: Float32Array; show(count: number): void }>();
   #values = { ...DEFAULT_AMOUNTS, wind: 0.3, ...this.options };
+  /** What `#cards` were chosen for. */
+  #amounts: Required<MossAmounts> = this.#values;
   #trees: readonly Tree[] = [];
   #cards = new WeakMap<Tree, Card[]>();
   #removeDrawer: (() => void) | undefined;
@@ -66,9 +68,11 @@ export class HangingMoss extends MossCapability<HangMossOptions> {
 
   /** Shows in the next frame. */
   set(values: HangMossValues): void {
-    const before = this.#values;
-    this.#values = { ...before, ...checked('hangingMoss.set', values) };
-    if (before.age === this.#values.age && before.climate === this.#values.climate) return;
+    this.#values = { ...this.#values, ...checked('hangingMoss.set', values) };
+    const { age, climate } = this.#values;
+    // An age of 0 only hides the cards, so that a before-and-after view can switch at every draw.
+    if (!age || (age === this.#amounts.age && climate === this.#amounts.climate)) return;
+    this.#amounts = { age, climate };
     this.#cards = new WeakMap();
     this.#chosenAt.fill(NaN);
   }
@@ -96,6 +100,7 @@ export class HangingMoss extends MossCapability<HangMossOptions> {
     const { eye, known } = this.state.view;
     const at = this.#chosenAt;
     this.#uniforms.wind = this.#values.wind;
+    this.#uniforms.hidden = +!this.#values.age;
     const moved = Math.sqrt((eye[0] - at[0]) ** 2 + (eye[1] - at[1]) ** 2 + (eye[2] - at[2]) ** 2);
     if (moved * this.metresPerUnit < STEP_METRES) return;
     if (known) at.splice(0, 3, ...eye);
@@ -120,14 +125,16 @@ export class HangingMoss extends MossCapability<HangMossOptions> {
     const hanging: Effect = {
       kind: 'wind',
       varyings: true,
-      steps: { vertex: [hangCard], surface: [tangleSurface] },
+      steps: { vertex: [hangCard] },
       inputs: { cards: this.#uniforms },
     };
+    const tangle: Effect = { kind: 'moss', steps: { surface: [tangleSurface] } };
     const detach = attachEffect(
       this.host.patcher,
       drawer.material,
       facingEffect,
       hanging,
+      tangle,
       leafEffect(THIN_LEAF, this.state.sun),
       wetEffect,
     );
@@ -146,7 +153,7 @@ export class HangingMoss extends MossCapability<HangMossOptions> {
     const eye = vec3(...this.state.view.eye).mul(metresPerUnit);
     const near = this.#trees
       .filter(({ start }) => Math.sqrt((start.x - eye.x) ** 2 + (start.z - eye.z) ** 2) < range + CROWN_METRES)
-      .flatMap((tree) => remember(this.#cards, tree, () => cardsOf(tree, this.#values, seed, metresPerUnit)))
+      .flatMap((tree) => remember(this.#cards, tree, () => cardsOf(tree, this.#amounts, seed, metresPerUnit)))
       .map((card) => ({ card, away: length(card.columns[3].sub(eye)) }))
       .filter(({ away }) => away < range + STEP_METRES)
       .sort((a, b) => a.away - b.away);

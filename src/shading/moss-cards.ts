@@ -14,6 +14,8 @@ export interface MossCards {
   /** Metres from the eye by which a card has shrunk to nothing. */
   range: number;
   wind: number;
+  /** 1 or 0. */
+  hidden: number;
   metresPerUnit: number;
 }
 
@@ -25,13 +27,13 @@ export function hangCard(vertex: Vertex, world: World, cards: MossCards): Vertex
   const anchor = vertex.origin.mul(cards.metresPerUnit);
   const chance = fract(vec3(7.3, 3.1, 5.7).mul(anchor.x + anchor.y + anchor.z));
   const uneven = 1 + 0.3 * sin(5 * vertex.localPosition.x + 6 * chance.y + vertex.localPosition.z);
-  const drop = sleeve ? length(vertex.axisX) * mix(0.25, 0.55, chance.x) * uneven : 0;
+  const drop = sleeve ? length(vertex.axisX) * mix(0.25, 0.7, chance.x * chance.x) * uneven : 0;
   const stiffness = !sleeve && vertex.uv.x > FERN_LEFT + 0.001 ? 0.5 : 1;
   const reach = (sleeve ? drop : length(vertex.axisY)) * stiffness;
 
   const point = mossWorldPoint(vertex);
   const sway = windSway(point.mul(cards.metresPerUnit), world.seconds).mul(0.35 * cards.wind * reach * free * free);
-  const gone = smoothstep(0.8, 1, length(anchor.sub(cards.eye.mul(cards.metresPerUnit))) / cards.range);
+  const gone = smoothstep(0.8, 1, length(anchor.sub(cards.eye.mul(cards.metresPerUnit))) / cards.range + cards.hidden);
   return {
     ...vertex,
     offset: vertex.offset.add(mix(sway.sub(vec3(0, drop * free, 0)), vertex.origin.sub(point), gone)),
@@ -41,7 +43,15 @@ export function hangCard(vertex: Vertex, world: World, cards: MossCards): Vertex
 
 /** A tangle has no plane, so it is lit more from above than its card is. No two cards have quite the same colour. */
 export function tangleSurface(surface: Surface): Surface {
-  const tint = mix(vec3(0.7, 0.85, 0.8), vec3(1.25, 1.1, 1.1), surface.varyingB.w);
+  const tint = mix(vec3(0.66, 0.74, 0.66), vec3(1.12, 0.95, 0.95), surface.varyingB.w);
   const normal = normalize(surface.normal.add(vec3(0, 0.55, 0)));
-  return { ...surface, albedo: surface.albedo.mul(tint), normal, specular: 0.1 };
+  const free = surface.varyingB.z;
+  return {
+    ...surface,
+    albedo: surface.albedo.mul(tint),
+    // The mat is thick and lies on wood: only what hangs free lets light through.
+    transmittance: surface.transmittance.mul(tint).mul(0.8 * saturate(0.1 + 1.5 * free)),
+    normal,
+    specular: 0.1,
+  };
 }

@@ -46,11 +46,6 @@ function mossLargestAxis(weights: Vec3): Vec3 {
   return weights.y > max(weights.x, weights.z) ? vec3(0, 1, 0) : level;
 }
 
-/** The noise bends the tile's grid, so that no repeat lines up. */
-function mossBentPoint(site: MossSite): Vec3 {
-  return site.metres.add(site.broad.yzx.mul(0.09));
-}
-
 /** With no texture to spare. */
 export function mossPlain(site: MossSite): MossDetail {
   const lumps = site.fine.x * site.fine.y;
@@ -63,7 +58,7 @@ export function mossNearestPlane(surface: Surface, site: MossSite, tile: Texture
   const perPixelY = dpdy(site.metres);
   if (site.near <= 0) return mossPlain(site);
   const axis = mossLargestAxis(abs(surface.smoothNormal).add(site.fine.mul(0.08)));
-  return mossOnPlane(tile, mossBentPoint(site), perPixelX, perPixelY, axis);
+  return mossOnPlane(tile, site.metres.add(site.bend), perPixelX, perPixelY, axis);
 }
 
 /** Triplanar with parallax. Where two planes meet, the higher mounds grow over the lower. */
@@ -74,7 +69,7 @@ export function mossDeepPlanes(surface: Surface, site: MossSite, tile: Texture2D
   const weights = abs(surface.smoothNormal);
   const axis = mossLargestAxis(weights);
   const nextAxis = mossLargestAxis(weights.sub(axis.mul(2)));
-  const flat = mossBentPoint(site);
+  const flat = site.metres.add(site.bend);
 
   // A blurred read finds the mound, so that single shoots are moved and not torn.
   const blur = 0.012 * inverseSqrt(max(dot(perPixelX, perPixelX), dot(perPixelY, perPixelY)) + 1e-12);

@@ -1,6 +1,6 @@
 /** Where moss and lichen grow. */
 import { luminance } from './brdf-convert.ts';
-import { abs, dot, max, mix, sampleLevel, saturate, sin, vec3, vec4 } from './gpu.ts';
+import { abs, dot, max, min, mix, sampleLevel, saturate, sin, vec3, vec4 } from './gpu.ts';
 import type { Texture2D, Vec3, Vec4 } from './gpu.ts';
 import type { Surface, Vertex } from './stages.ts';
 
@@ -29,6 +29,8 @@ export interface MossHabit {
 /** The mask before its finest detail, which needs a texture. */
 export interface MossSite {
   metres: Vec3;
+  /** Added to `metres` where the tile is read, so that its repeats do not line up. */
+  bend: Vec3;
   /** Three unrelated noises of about −1..1, with patches a metre, a span and a finger across. */
   broad: Vec3;
   middle: Vec3;
@@ -71,7 +73,7 @@ export function mossAboveOrigin(vertex: Vertex, habit: MossHabit): Vertex {
 
 /** Most on top, least underneath, and on upright faces more towards the rain. */
 export function mossFacing(normal: Vec3, rainSide: Vec3): number {
-  return saturate(0.56 + 0.48 * normal.y + 0.2 * dot(normal, rainSide));
+  return saturate(0.61 + 0.46 * normal.y + 0.14 * dot(normal, rainSide));
 }
 
 /** Damp rises from the root. Level faces hold rain at any height. */
@@ -79,7 +81,7 @@ export function mossBand(height: number, normalUp: number, bandMetres: number, a
   const rise = max(height, 0) / bandMetres;
   const skirt = saturate(1 - 4 * rise);
   return (
-    mix(mix(aloft, 1, 0.45 * saturate(normalUp)), 1, 1 / (1 + rise * rise)) + 0.4 * skirt * skirt * (1 - abs(normalUp))
+    mix(mix(aloft, 1, 0.45 * saturate(normalUp)), 1, 1 / (1 + rise * rise)) + 0.55 * skirt * skirt * (1 - abs(normalUp))
   );
 }
 
@@ -94,8 +96,8 @@ export function mossSite(surface: Surface, habit: MossHabit): MossSite {
   const point = metres.mul(vec3(1, 0.6, 1)).div(habit.patchMetres);
   const broad = mossWaves(point.mul(vec3(2.3, 1.9, 1.7)), vec3(0));
   const middle = mossWaves(point.zxy.mul(vec3(7.1, 6.1, 8.3)), broad.mul(2.3));
-  const fine = mossWaves(point.yzx.mul(vec3(29, 23, 19)), middle.mul(2.4).add(broad.yzx.mul(3)));
-  const patches = 0.15 * dot(broad, broad.yzx.add(0.5)) + 0.15 * dot(middle, middle.yzx) + 0.06 * dot(fine, fine.yzx);
+  const fine = mossWaves(point.yzx.mul(vec3(41, 25, 21)), middle.mul(3.1).add(broad.yzx.mul(4)));
+  const patches = 0.16 * dot(broad, broad.yzx.add(0.5)) + 0.2 * dot(middle, middle.yzx) + 0.085 * dot(fine, fine.yzx);
 
   const darker = habit.inverseLuminance > 0 ? saturate(1.5 - luminance(surface.albedo) * habit.inverseLuminance) : 0.5;
   const crevice = 0.55 * (1 - surface.occlusion) + 0.45 * (darker - 0.5);
@@ -103,13 +105,15 @@ export function mossSite(surface: Surface, habit: MossHabit): MossSite {
   const tree = 1 + surface.varyingB.w;
   const band = mossBand(surface.varyingB.z, surface.smoothNormal.y, habit.bandMetres * tree, habit.aloft);
   const shade = 1.2 - 0.2 * surface.openSky;
-  const growth =
-    habit.vigor * mossFacing(normal, habit.rainSide) * band * mix(1, tree, 0.5) * shade * (1 + patches + crevice);
+  const favour = habit.vigor * mossFacing(normal, habit.rainSide) * band * mix(1, tree, 0.5) * shade;
+  // Even the best place keeps some bare wood, or a stump would be a green lump.
+  const growth = min(favour, 0.84 + 0.2 * favour) * (1 + patches + crevice);
 
   // Lichen takes what moss leaves: ridges, and the dry side. It needs something upright to stand on.
-  const colonies = 0.24 * (fine.x + fine.y + fine.z) + 0.12 * (middle.y - broad.z);
-  const lichen = habit.lichen * (0.62 + colonies - 0.7 * crevice) * saturate(0.6 + surface.varyingB.z);
-  return { metres, broad, middle, fine, growth, lichen, near: max(growth - BARREN, lichen - 0.7) };
+  const colonies = 0.13 * dot(fine, fine.zxy.add(0.8)) + 0.13 * (middle.y + middle.z * broad.x - broad.z);
+  const lichen = habit.lichen * (0.56 + colonies - 0.7 * crevice) * saturate(0.6 + surface.varyingB.z);
+  const bend = broad.yzx.mul(0.085).add(middle.mul(0.009)).mul(habit.patchMetres);
+  return { metres, bend, broad, middle, fine, growth, lichen, near: max(growth - BARREN, lichen - 0.55) };
 }
 
 /** For a material that covers both trunk and foliage: nothing grows on its green. */

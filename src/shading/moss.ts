@@ -9,7 +9,7 @@ import type { Ambient, Lamp, Sunlight, Surface, World } from './stages.ts';
 export interface MossLayer {
   /** The share of the pixel that is moss. */
   cover: number;
-  /** 1 at the edge of a patch. Bark is stained from about 0.7, and the moss is at its deepest by 1.4. */
+  /** 1 at the edge of a patch. Bark is stained from about 0.7, and the moss is at its deepest by 1.3. */
   depth: number;
   /** From 0 face on to 1 at a glancing view, where only tips are seen. */
   rim: number;
@@ -18,15 +18,17 @@ export interface MossLayer {
 const LICHEN_GREY = vec3(0.3, 0.33, 0.24);
 const LICHEN_GREEN = vec3(0.19, 0.24, 0.11);
 /** Multiply the moss's colour. */
-const DRY_TINT = vec3(1.4, 1.08, 1.05);
-const LUSH_TINT = vec3(0.62, 0.74, 0.75);
+const DRY_TINT = vec3(1.4, 1.1, 1.15);
+const LUSH_TINT = vec3(0.66, 0.72, 0.75);
 /** Light that has passed through a few leaves. */
 const WRAP_TINT = vec3(0.9, 1, 0.5);
 const WRAP = 0.5;
 const SHEEN_ROUGHNESS = 0.55;
 
-export function mossLayer(surface: Surface, site: MossSite, detail: MossDetail): MossLayer {
-  const rough = 0.7 * (detail.height - MOSS_MEAN_HEIGHT) + 0.42 * (detail.light - MOSS_MEAN_LIGHT);
+export function mossLayer(surface: Surface, site: MossSite, detail: MossDetail, habit: MossHabit): MossLayer {
+  // On a wide patch, mounds that broke the edge as much would show the tile's repeat.
+  const mounds = 0.1 + 0.55 / habit.patchMetres;
+  const rough = mounds * (detail.height - MOSS_MEAN_HEIGHT) + 0.36 * (detail.light - MOSS_MEAN_LIGHT);
   const depth = site.growth * (1 + rough);
   const edgeOn = 1 - abs(dot(surface.smoothNormal, surface.view));
   return { cover: saturate((depth - 0.93) * 7), depth, rim: edgeOn * edgeOn };
@@ -34,10 +36,10 @@ export function mossLayer(surface: Surface, site: MossSite, detail: MossDetail):
 
 /** What lies under and between the moss: crusts of lichen, a film of algae, and the shade of the moss's edge. */
 function mossUnderlay(albedo: Vec3, site: MossSite, detail: MossDetail, depth: number, color: Vec3): Vec3 {
-  const crust = saturate((site.lichen + 0.5 * (detail.light - detail.height) - 0.82) * 12);
+  const crust = saturate((site.lichen + 0.45 * detail.light - 0.9 * detail.height - 0.45) * 9);
   const lichen = mix(LICHEN_GREY, LICHEN_GREEN, saturate(0.4 + site.middle.x)).mul(0.55 + detail.light);
   const stain = saturate((depth - 0.55) * 2.6);
-  return mix(mix(albedo, lichen, 0.7 * crust), color.mul(vec3(0.4, 0.3, 0.5)), 0.82 * stain * stain);
+  return mix(mix(albedo, lichen, 0.62 * crust), color.mul(vec3(0.4, 0.3, 0.5)), 0.82 * stain * stain);
 }
 
 export function mossSurface(
@@ -47,7 +49,7 @@ export function mossSurface(
   layer: MossLayer,
   habit: MossHabit,
 ): Surface {
-  const deep = saturate((layer.depth - 0.95) * 2.2);
+  const deep = saturate((layer.depth - 0.95) * 2.8);
   const light = mix(detail.light * mix(0.72, 1.08, deep), 0.62, 0.4 * layer.rim);
   // Old stems are dark and brown, and tips yellow.
   const pigment = vec3(0.2, 0.14, 0.3).add(
@@ -123,6 +125,6 @@ export function mossLamp(lamp: Lamp, surface: Surface, layer: MossLayer): Lamp {
 /** The sheen's share of the sky, and colour put back where occlusion is darkest, for the light that bounces there. */
 export function mossAmbient(ambient: Ambient, surface: Surface, layer: MossLayer): Ambient {
   const bounced = WRAP_TINT.mul((0.6 * (1 - surface.occlusion)) / max(surface.occlusion, 0.3));
-  const share = mossTips(surface.albedo).mul(bounced.add(0.12 + 0.6 * layer.rim));
+  const share = mossTips(surface.albedo).mul(bounced.add(0.1 + 0.4 * layer.rim));
   return { ...ambient, added: ambient.added.add(ambient.front.mul(share).mul(layer.cover)) };
 }

@@ -10,10 +10,10 @@ export const BEARD_REGIONS: readonly Region[] = [0, 0.25, 0.5].map((left) => [le
 export const FERN_REGION: Region = [0.75, 0.47, 0.25, 0.53];
 
 const OLD: Rgb = [0.035, 0.036, 0.009];
-const GREEN: Rgb = [0.085, 0.14, 0.016];
-const GOLD: Rgb = [0.21, 0.25, 0.04];
-const STRAW: Rgb = [0.22, 0.22, 0.075];
-const FERN: Rgb = [0.075, 0.17, 0.025];
+const GREEN: Rgb = [0.085, 0.125, 0.016];
+const GOLD: Rgb = [0.2, 0.22, 0.035];
+const STRAW: Rgb = [0.24, 0.22, 0.08];
+const FERN: Rgb = [0.1, 0.23, 0.035];
 /** Straight down the atlas. */
 const DOWN = Math.PI / 2;
 /** Lengths are in thousandths of the atlas: about a millimetre on a card. */
@@ -108,18 +108,25 @@ class Pen {
 function drawSleeve(pen: Pen): void {
   const { random } = pen;
   const fullness = (x: number): number => Math.sin((Math.PI * x) / UNITS) ** 0.6;
-  for (let i = 0; i < 26; i++) {
-    const x = 70 + (860 * (i + random())) / 26;
-    pen.tassel(x, 135, random(30, 75), fullness(x) * (110 + 185 * random()), blend(GOLD, STRAW, random()));
+  for (let i = 0; i < 15; i++) {
+    const x = 70 + (860 * (i + random())) / 15;
+    pen.tassel(
+      x,
+      135,
+      random(25, 65),
+      fullness(x) * (50 + 255 * ((i * 0.618) % 1) ** 1.5),
+      blend(GOLD, STRAW, random()),
+    );
   }
-  const tufts = 420;
+  const tufts = 360;
   for (let i = 0; i < tufts; i++) {
     const x = random(50, 950);
-    const y = 48 + random() * 150 * fullness(x) + 10 * Math.sin(x / 23) * Math.sin(x / 61);
+    const swell = Math.sin(x / 29) * Math.sin(x / 71);
+    const y = 105 + (random(-48, 60) + 30 * random(-0.8, 1.4) * swell) * fullness(x);
     const gain = (0.25 + (0.95 * i) / tufts) * random(0.75, 1.2);
     const tip = blend(GREEN, GOLD, random(0.2, 1), gain);
     for (let shoot = 0; shoot < 8; shoot++) {
-      const angle = y < 75 ? random(0, 2 * Math.PI) : DOWN + random(-1.5, 1.5);
+      const angle = y < 85 ? random(0, 2 * Math.PI) : DOWN + random(-1.5, 1.5);
       pen.strand(x + random(-9, 9), y + random(-6, 6), angle, random(18, 40), 0.1, blend(OLD, GREEN, 0.6, gain), tip);
     }
   }
@@ -129,29 +136,29 @@ function drawBeard(pen: Pen, [left, top, width, height]: Region): void {
   const { random } = pen;
   const middle = (left + width / 2) * UNITS;
   for (const [side, reach] of [
-    [-1, 0.45],
-    [1, 0.35],
+    [-1, 0.62],
+    [1, 0.42],
     [-0.5, 0.7],
     [0.55, 0.8],
     [0, 0.97],
   ]) {
-    const drop = 25 + 45 * Math.abs(side);
+    const drop = 18 + 30 * Math.abs(side);
     const length = height * UNITS * reach * random(0.8, 1) - drop - 10;
     pen.tassel(
-      middle + side * random(40, 65),
+      middle + side * random(55, 75),
       top * UNITS + drop,
-      random(35, 60),
+      random(24, 42),
       length,
       blend(GOLD, STRAW, random(0.3, 1)),
     );
   }
   // Shoulders, so that a card that stands clear of its limb shows no straight top.
-  for (let i = 0; i < 70; i++) {
+  for (let i = 0; i < 45; i++) {
     const tip = blend(GREEN, GOLD, random(), random(0.5, 1.1));
     pen.strand(
-      middle + random(-22, 22),
+      middle + random(-45, 45),
       top * UNITS + random(12, 30),
-      DOWN + random(-1.4, 1.4),
+      DOWN + random(-0.9, 0.9),
       random(50, 130),
       0.09,
       blend(OLD, GREEN, 0.7),
