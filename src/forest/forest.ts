@@ -94,6 +94,7 @@ export class Forest {
   #switch: { on: boolean } | undefined;
   #fault: string | undefined;
   #started = false;
+  #pickedWithCamera = false;
   #lastFrameMs = performance.now();
 
   private constructor(host: SceneHost, options: LightForestOptions) {
@@ -202,12 +203,18 @@ export class Forest {
       .slice(0, CROWNS_ASKED)
       .map(({ mesh }) => mesh);
 
-    const occluders = this.#picker.pick(this.#plans, this.#shared.state.view.eye);
+    this.#pickOccluders();
+    this.#follow();
+  }
+
+  #pickOccluders(): void {
+    const { view } = this.#shared.state;
+    this.#pickedWithCamera = view.known;
+    const occluders = this.#picker.pick(this.#plans, view.known ? view.eye : undefined);
     if (this.#occluders && sameOccluders(this.#occluders, occluders)) return;
     this.#occluders = occluders;
     const { trees, canopy, groundHeight, groundColor, metresPerUnit } = this.#options;
     this.#field.setScene({ occluders, trees, canopy, groundHeight, groundColor, metresPerUnit });
-    this.#follow();
   }
 
   /** A faulty mesh is no error if the user has left it out. */
@@ -230,6 +237,8 @@ export class Forest {
   #frame(): void {
     const seconds = (performance.now() - this.#lastFrameMs) / 1000;
     this.#lastFrameMs += seconds * 1000;
+    // On three the camera, and so the player, is not known before the first frame.
+    if (this.#occluders && !this.#pickedWithCamera && this.#shared.state.view.known) this.#pickOccluders();
     this.#follow();
     this.#field.advance(seconds);
     this.#adaptation.advance(seconds);

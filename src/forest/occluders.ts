@@ -20,8 +20,7 @@ const PERSON_RADIUS_METRES = 1.5;
 const isPlant = (role: Role): boolean => role === 'leaf' || role === 'bark' || role === 'plant';
 const spotOf = ({ transforms }: Placement): string => transforms.subarray(12, 15).join();
 
-function isPlayer({ name, geometry, transforms }: Placement, eye: Point, metresPerUnit: number): boolean {
-  if (PLAYER.test(name)) return true;
+function isAtEye({ geometry, transforms }: Placement, eye: Point, metresPerUnit: number): boolean {
   const radius = boundsOf(geometry).radius * Math.max(...scaleOf(transforms)) * metresPerUnit;
   const distance = Math.hypot(transforms[12] - eye[0], transforms[14] - eye[2]) * metresPerUnit;
   return transforms.length === 16 && radius < PERSON_RADIUS_METRES && distance < PERSON_RADIUS_METRES;
@@ -38,7 +37,7 @@ export class OccluderPicker {
     this.#options = options;
   }
 
-  pick(plans: ReadonlyMap<SurveyedMaterial, MaterialPlan>, eye: Point): Occluder[] {
+  pick(plans: ReadonlyMap<SurveyedMaterial, MaterialPlan>, eye?: Point): Occluder[] {
     return [...plans].flatMap(([{ look, material, placements }, plan]) => {
       const shown = new Set(placements.filter(({ visible }) => visible).map(spotOf));
       this.reasons.delete(material);
@@ -54,7 +53,7 @@ export class OccluderPicker {
     });
   }
 
-  #exclusion(placement: Placement, role: Role, shown: ReadonlySet<string>, eye: Point): string | undefined {
+  #exclusion(placement: Placement, role: Role, shown: ReadonlySet<string>, eye?: Point): string | undefined {
     const { occluders, trees, canopy, metresPerUnit = 1 } = this.#options;
     const { mesh, material } = placement;
     const chosen = occluders === undefined ? undefined : selects(occluders, mesh, material);
@@ -63,14 +62,18 @@ export class OccluderPicker {
     if (chosen) return undefined;
     if (role === 'sky' || role === 'water' || role === 'glass') return `is ${role}`;
     if (placement.decoration) return 'is a background, a template or a lower level of detail';
-    if (isPlant(role)) {
+    // A skinned tree bends where it stands; a skinned thing that also travels is a creature, however green.
+    if (isPlant(role) && !(placement.animated && placement.moves)) {
       if (trees || canopy) return 'is stood in for by the option "trees" or "canopy"';
       // A hidden plant has been culled, unless it is another level of one that is shown.
       return !placement.visible && shown.has(spotOf(placement)) ? 'is a hidden level of detail' : undefined;
     }
     if (!placement.wasVisible && role !== 'ground') return 'is hidden';
     if (placement.animated || (placement.moves && role !== 'ground')) return 'moves';
-    const player = role !== 'ground' && remember(this.#players, mesh, () => isPlayer(placement, eye, metresPerUnit));
+    if (role === 'ground') return undefined;
+    const player =
+      PLAYER.test(placement.name) ||
+      (eye && remember(this.#players, mesh, () => isAtEye(placement, eye, metresPerUnit)));
     return player ? 'is the player' : undefined;
   }
 }

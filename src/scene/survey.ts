@@ -96,7 +96,7 @@ class Survey {
     if (!this.#queued && performance.now() - this.#polledAt > POLL_MS) {
       this.#polledAt = performance.now();
       tracker.poll();
-      if (tracker.changed || this.#loading.some(this.#hasLoaded)) this.enqueue(false).catch(reportError);
+      if (tracker.changed || this.#loading.some(this.#hasLoaded)) this.enqueue(false).catch(console.error);
     }
     for (let i = 0; i < listeners.length; i++) listeners[i].frame?.();
   }

@@ -73,8 +73,8 @@ export function leafLobes(surface: Surface, leaf: Leaf, toLight: Vec3): Vec3 {
   // A slanting ray crosses more leaf, and leaves it more diffused.
   const forward = leaf.forward * exp(-leaf.thickness / max(-nDotL, 0.1));
   // A cosine lobe of power 6, normalised against Lambert by (6 + 2) / 2.
-  const lobe = 4 * pow(saturate(-dot(surface.view, toLight)), 6) * max(-nDotL, 0);
-  const back = mix(wrappedCosine(-nDotL, leaf.wrap), lobe, forward);
+  const lobe = 4 * pow(saturate(-dot(surface.view, toLight)), 6);
+  const back = wrappedCosine(-nDotL, leaf.wrap) * mix(1, lobe, forward);
   return surface.albedo
     .mul(front * (1 - surface.metalness))
     .add(surface.transmittance.mul(back))

@@ -1,0 +1,53 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { adaptedGain } from '../../src/forest/adaptation.ts';
+import { THIN_LEAF } from '../../src/forest/leaf.ts';
+import { easedGain } from '../../src/shading/forest.ts';
+import { vec3 } from '../../src/shading/gpu.ts';
+import { leafLobes, wrappedCosine } from '../../src/shading/leaf.ts';
+import { grazingOcclusion, microShadow, specularOcclusion } from '../../src/shading/occlusion.ts';
+
+const share = fc.double({ min: 0, max: 1, noNaN: true });
+const check = (...args) => fc.assert(fc.property(...args), { seed: 2, numRuns: 50 });
+
+/** Even over the sphere. */
+const DIRECTIONS = Array.from({ length: 4000 }, (_, i) => {
+  const y = 1 - (2 * i + 1) / 4000;
+  return vec3(Math.sqrt(1 - y * y) * Math.cos(i * 2.399963), y, Math.sqrt(1 - y * y) * Math.sin(i * 2.399963));
+});
+const meanOverSphere = (f) => DIRECTIONS.reduce((sum, direction) => sum + f(direction), 0) / DIRECTIONS.length;
+
+test('wrap moves light round the terminator and adds none', () => {
+  check(share, (wrap) => void expect(meanOverSphere(({ y }) => wrappedCosine(y, wrap))).toBeCloseTo(0.25, 3));
+});
+
+test('a leaf under even light passes no more than its transmittance, and is brightest against the light', () => {
+  const surface = (view) => ({ normal: vec3(0, 1, 0), view, albedo: vec3(0), metalness: 0, transmittance: vec3(1) });
+  const passed = 4 * Math.PI * meanOverSphere((toLight) => leafLobes(surface(vec3(0, 1, 0)), THIN_LEAF, toLight).x);
+  expect(passed).toBeGreaterThan(0.85);
+  expect(passed).toBeLessThan(1.01);
+  const seenFrom = (view) => leafLobes(surface(view), THIN_LEAF, vec3(0, -1, 0)).x;
+  expect(seenFrom(vec3(0, 1, 0))).toBeGreaterThan(2 * seenFrom(vec3(0.8, 0.6, 0)));
+});
+
+test('the eye never darkens, never passes the open sky, and keeps brighter light brighter', () => {
+  check(share, share, share, (metered, a, b) => {
+    const seen = (light) => light * easedGain(adaptedGain(metered), light);
+    expect(seen(a)).toBeGreaterThanOrEqual(a - 1e-12);
+    expect(seen(a)).toBeLessThanOrEqual(1 + 1e-12);
+    expect((seen(a) - seen(b)) * Math.sign(a - b)).toBeGreaterThanOrEqual(-1e-12);
+  });
+  expect(adaptedGain(1)).toBe(1);
+});
+
+test('with no occlusion nothing darkens; with some, a mirror loses most at its rim', () => {
+  check(share, share, (cosine, roughness) => {
+    expect([specularOcclusion(cosine, 1, roughness), microShadow(cosine, 1), grazingOcclusion(cosine, 1)]).toEqual([
+      1, 1, 1,
+    ]);
+  });
+  expect(specularOcclusion(1, 0.5, 0)).toBeCloseTo(0.73, 1.7);
+  expect(specularOcclusion(0, 0.5, 0)).toBeCloseTo(0.21, 1.7);
+  expect([grazingOcclusion(0, 0.2), grazingOcclusion(1, 0.2)]).toEqual([1, expect.closeTo(0.2)]);
+  expect(microShadow(0.2, 0.5)).toBeLessThan(0.1);
+});

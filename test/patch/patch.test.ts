@@ -1,0 +1,96 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { readField, repairSurface } from '../../src/generated/forest.ts';
+import { fieldInputs } from '../../src/forest/effects.ts';
+import { LightField } from '../../src/light/field.ts';
+import { attachEffect, droppedEffects } from '../../src/patch/attach.ts';
+import { TextureCache } from '../../src/patch/bindings.ts';
+import { interpose } from '../../src/patch/interpose.ts';
+import { Patch } from '../../src/patch/patch.ts';
+import { UniformLayout } from '../../src/patch/uniforms.ts';
+
+const repair = (roughness) => ({
+  kind: 'repair',
+  steps: { surface: [repairSurface] },
+  inputs: { metalness: 0, roughness },
+});
+const textured = (kind) => ({ kind, steps: { surface: [readField] }, inputs: fieldInputs(new LightField()) });
+
+function fakePatcher(units = 6) {
+  const patches = new Map();
+  return {
+    patches,
+    refusal: () => undefined,
+    freeTextureUnits: () => units,
+    setPatch: (m, patch) => patches.set(m, patch),
+  };
+}
+
+test('every packed uniform reads back its own value', () => {
+  const input = fc.array(fc.integer({ min: -999, max: 999 }), { minLength: 1, maxLength: 4 });
+  const property = fc.property(fc.array(input, { maxLength: 20 }), (inputs) => {
+    const layout = new UniformLayout();
+    const texts = inputs.map((value) =>
+      layout.add(value.length > 1 ? `Vec${value.length}` : 'number', () => value, 'x'),
+    );
+    const packed = new Float32Array(layout.vectorCount * 4);
+    layout.write(packed);
+    const read = (text) => {
+      const [, slot, swizzle] = /\[(\d+)]\.(\w+)/.exec(text);
+      return [...swizzle].map((axis) => packed[slot * 4 + 'xyzw'.indexOf(axis)]);
+    };
+    expect(texts.map(read)).toEqual(inputs);
+  });
+  fc.assert(property, { seed: 1 });
+});
+
+test('patches share a program when their steps are the same, whatever their inputs', () => {
+  expect(new Patch([repair(0.2)]).programId).toBe(new Patch([repair(0.9)]).programId);
+  expect(new Patch([repair(0.2)]).programId).not.toBe(new Patch([]).programId);
+  expect(() => new Patch([repair(undefined)])).toThrow('"roughness" has no value');
+});
+
+test('effects come off in any order, and a crowded material drops moss before light', () => {
+  const patcher = fakePatcher(3);
+  const material = {};
+  const removeLight = attachEffect(patcher, material, textured('light'));
+  const removeMoss = attachEffect(patcher, material, textured('moss'));
+  expect(droppedEffects(material)).toEqual(['moss']);
+  removeLight();
+  removeLight();
+  expect(droppedEffects(material)).toEqual([]);
+  expect(patcher.patches.get(material).textures).toHaveLength(2);
+  removeMoss();
+  expect(patcher.patches.get(material)).toBeUndefined();
+});
+
+test("a hook runs once, after the owner's, however the owner replaces or chains theirs", () => {
+  const calls = [];
+  const target = Object.create({ hook: () => calls.push('stock') });
+  const restore = interpose(target, 'hook', (inner) => () => (inner(), calls.push('ours')));
+  const previous = target.hook;
+  const chained = () => (previous(), calls.push('theirs'));
+  target.hook = chained;
+  target.hook();
+  restore();
+  target.hook();
+  expect(calls).toEqual(['stock', 'theirs', 'ours', 'stock', 'theirs']);
+  expect(target.hook).toBe(chained);
+});
+
+test('a texture is uploaded once, follows its version and size, and is freed after its last user', () => {
+  const log = [];
+  const cache = new TextureCache(
+    Object.fromEntries(['create', 'update', 'dispose'].map((name) => [name, () => log.push(name)])),
+  );
+  const texture = { kind: '2d', width: 1, height: 1, depth: 1, version: 0 };
+  const [first, second] = [[], []];
+  cache.bind(first, 0, texture);
+  cache.bind(second, 0, texture);
+  cache.bind(first, 0, Object.assign(texture, { version: 1 }));
+  cache.bind(first, 0, Object.assign(texture, { version: 2, width: 2 }));
+  cache.release(first);
+  expect(log).toEqual(['create', 'update', 'dispose', 'create']);
+  cache.release(second);
+  expect(log.at(-1)).toBe('dispose');
+});
