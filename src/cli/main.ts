@@ -7,6 +7,7 @@ import { addFix } from './fix.ts';
 import { addPack } from './pack.ts';
 import { addSky } from './sky.ts';
 import { printable } from './text.ts';
+import { addWood } from './wood.ts';
 
 const program = new Command('oldgrowth')
   .description('Audits, repairs and packs trees and scans, and prepares light and wood for a browser forest.')
@@ -15,7 +16,7 @@ const program = new Command('oldgrowth')
   .exitOverride();
 
 // A command's file declares its arguments, and imports the code that does the work only when it runs.
-const COMMANDS: ((program: Command) => void)[] = [addAudit, addFix, addPack, addSky];
+const COMMANDS: ((program: Command) => void)[] = [addAudit, addFix, addPack, addSky, addWood];
 for (const add of COMMANDS) add(program);
 
 // A reader such as `head` may close the pipe early.

@@ -54,7 +54,7 @@ export function addPack(program: Command): void {
 function progressPrinter(): (share: number) => void {
   let last = -1;
   return (share) => {
-    const step = Math.floor(share * (process.stderr.isTTY ? 100 : 4) + 1e-3);
+    const step = Math.floor(share * (process.stderr.isTTY ? 100 : 4));
     if (step === last) return;
     last = step;
     if (process.stderr.isTTY) process.stderr.write(step < 100 ? `\rEncoding… ${step}%` : '\r\x1b[K');

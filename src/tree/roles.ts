@@ -43,30 +43,52 @@ export function roleNamed(name: string): Role | undefined {
   return WORDS.find(([, pattern]) => pattern.test(words))?.[0];
 }
 
+const isCutOut = (m: PartMeasure): boolean => m.coverage < 0.93;
+const isThin = (m: PartMeasure): boolean => isCutOut(m) || m.sheet > 0.6;
+const heightOf = (m: PartMeasure): number => m.high[1] - m.low[1];
+
+const offCentre = (a: PartMeasure, b: PartMeasure, axis: number): number =>
+  Math.abs(a.low[axis] + a.high[axis] - b.low[axis] - b.high[axis]) / 2;
+
 /** Whether `stem` rises from a narrow foot into `crown`. */
 function carries(stem: PartMeasure, crown: PartMeasure): boolean {
-  const height = stem.high[1] - stem.low[1];
+  if (!(Math.max(offCentre(stem, crown, 0), offCentre(stem, crown, 2)) < 0.35 * crown.width)) return false;
+  const height = heightOf(stem);
   // Merged forests have no single foot: there the two must cover the same ground.
-  const grove = stem.width > 2 * height && stem.level < 0.45 && stem.boxy < 0.5 && crown.boxy < 0.5;
+  const grove = stem.width > 2 * height && stem.level < 0.45 && stem.boxy < 0.5 && crown.boxy < 0.5 && stem.brown > 0.5;
+  // Nor has a bush or a fir, but its limbs are thin tubes, of any colour, that fill little of their bounds.
+  const sparse = (16 * stem.area) / stem.part.transforms.length < 1.2 * stem.width * height;
+  const twigs = sparse && stem.sheet < 0.2 && stem.boxy < 0.3 && isCutOut(crown);
   return (
+    stem.part.look !== crown.part.look &&
     stem.sheet < 0.6 &&
-    !(stem.green > 0.8) &&
-    (stem.footWidth < Math.min(0.55 * crown.width, height) || (grove && stem.brown > 0.5)) &&
+    (twigs || (!(stem.green > 0.8) && (stem.footWidth < Math.min(0.55 * crown.width, height) || grove))) &&
     stem.low[1] <= crown.low[1] + 0.1 * height &&
     stem.high[1] > crown.low[1] - 0.1 * height &&
     stem.high[1] < crown.high[1] + 0.1 * height &&
-    crown.width < 6 * Math.max(height, stem.width) &&
-    [0, 2].every((a) => Math.abs(stem.low[a] + stem.high[a] - crown.low[a] - crown.high[a]) < 0.7 * crown.width)
+    crown.width < 6 * Math.max(height, stem.width)
   );
 }
 
-const isCutOut = (m: PartMeasure): boolean => m.coverage < 0.93;
-const isThin = (m: PartMeasure): boolean => isCutOut(m) || m.sheet > 0.6;
 const nameOf = ({ part: { look, name } }: PartMeasure): Role | undefined => {
   const named = [look.name, ...look.textureNames].map(roleNamed).filter(Boolean);
   // A mesh's name often covers all its materials, so it counts last.
   return named.find((role) => role !== 'plant') ?? named[0] ?? roleNamed(name);
 };
+
+/** Green says more than a name such as "roof". A crown of another colour needs cards, or to be round on a brown stem. */
+function isCrown(m: PartMeasure, stems: PartMeasure[], named: (m: PartMeasure) => Role | undefined): boolean {
+  const name = named(m) ?? 'plant';
+  const { metalness, roughness } = m.part.look;
+  const round = m.boxy < 0.3;
+  const green = m.green > 0.5;
+  const autumn = name === 'plant' && (isCutOut(m) || (round && (metalness < 0.5 || roughness > 0.5)));
+  const clearly = name === 'leaf' || isCutOut(m) || (green && round);
+  return (
+    (name === 'leaf' || autumn || (green && !/bark|wood|metal/.test(name))) &&
+    stems.some((stem) => carries(stem, m) && (clearly || stem.brown > 0.5 || named(stem)))
+  );
+}
 
 /** Classifies parts that were measured one by one, so that a caller can yield between them. */
 export function classifyMeasured(measures: readonly PartMeasure[]): Map<Look, Classification> {
@@ -79,51 +101,43 @@ export function classifyMeasured(measures: readonly PartMeasure[]): Map<Look, Cl
   const all = [...byLook.values()].flat();
   const names = new Map([...byLook].map(([look, [m]]) => [look, nameOf(m)]));
   const named = (m: PartMeasure): Role | undefined => names.get(m.part.look);
-  const couldBeStem = (m: PartMeasure): boolean => !named(m) || /bark|wood|plant/.test(named(m)!);
-  const couldBeCrown = (m: PartMeasure): boolean =>
-    named(m) === 'leaf' || m.green > 0.5 || (couldBeStem(m) && named(m) !== 'bark' && (isThin(m) || m.boxy < 0.3));
-  const stems = all.filter(couldBeStem);
-  const crowns = all.filter(couldBeCrown);
+  const stems = all.filter((m) => /bark|wood|plant/.test(named(m) ?? 'plant'));
+  const crowns = all.filter((m) => isCrown(m, stems, named));
 
   const judge = (own: PartMeasure[]): [Role, string] => {
     const [m] = own;
     const { look, transforms } = m.part;
     const name = named(m);
-    const others = all.filter((other) => other.part.look !== look);
-    const height = m.high[1] - m.low[1];
+    const height = heightOf(m);
     const cutOut = isCutOut(m);
-    const green = m.green > 0.5;
-
-    const encloses = others.length && others.every((o) => o.width < m.width * 1.5 && o.high[1] < m.high[1]);
-    if (name === 'sky' || (m.width > (look.unlit ? 40 : 400) && height > m.width / 3 && encloses && !cutOut && !green))
-      return ['sky', 'a shell around the scene'];
-
-    const wide = m.level > 0.7 && height < m.width / 2 && (m.planar > 0.65 || (m.boxy > 0.9 && height < m.width / 10));
-    const clear = look.refractive || (look.alphaMode === 'blend' && look.opacity < 0.9 && !cutOut && !green);
-    if (wide && height < m.width / 20 && m.width > 2 && !name && (clear || look.roughness < 0.15))
-      return ['water', 'a level, smooth sheet'];
-    const above = others.filter((o) => o.low[1] >= m.low[1] - m.width / 20 && o.width < m.width);
-    const beneath = others.filter((o) => o.high[1] < m.high[1] && o.low[1] < m.low[1] - m.width / 20);
     // In a scene in centimetres, one leaf card is as wide as a field.
     const card = cutOut && look.alphaMode === 'mask';
-    const floor = (m.width > 20 && !card) || (m.width > 3 && !cutOut && above.length > beneath.length);
-    if (wide && floor && !/water|wood|metal|glass/.test(name!)) return ['ground', 'a wide sheet under the scene'];
+    const green = m.green > 0.5;
+    const count = (test: (other: PartMeasure) => boolean): number =>
+      all.filter((other) => other.part.look !== look && test(other)).length;
 
-    // Green says more than a name such as "roof"; a crown of another colour needs cards, or a brown stem.
-    const onStem = (crown: PartMeasure): boolean =>
-      stems.some(
-        (stem) =>
-          stem.part.look !== look &&
-          (cutOut || stem.brown > 0.5 || named(stem) || (green && m.boxy < 0.3)) &&
-          carries(stem, crown),
-      );
-    if (!/bark|wood|metal/.test(name!) && couldBeCrown(m) && own.some(onStem)) return ['leaf', 'a crown on a stem'];
+    const shell = m.width > (look.unlit ? 40 : 400) && height > m.width / 3 && m.planar < 0.6 && !cutOut && !green;
+    if (shell && !/leaf|bark|plant/.test(name!) && !count((other) => other.high[1] > m.high[1]))
+      return ['sky', 'a shell around the scene'];
+
+    const clear = look.refractive || (look.alphaMode === 'blend' && look.opacity < 0.9 && !cutOut && !green);
+    // A terrain faces one way; a slab has a top and a bottom.
+    if (m.level > 0.7 && height < m.width / (m.planar > 0.65 ? 2 : m.boxy > 0.9 ? 10 : Infinity) && m.width > 3) {
+      if (height < m.width / 20 && !name && (clear || look.roughness < 0.15)) return ['water', 'a level, smooth sheet'];
+      const foot = m.low[1] - m.width / 20;
+      const bears =
+        count((other) => other.low[1] >= foot && other.width < m.width) >
+        count((other) => other.high[1] < m.high[1] && other.low[1] < foot);
+      if ((m.width > 20 ? !card : !cutOut && bears) && !/water|wood|metal|glass|sky/.test(name!))
+        return ['ground', 'a wide sheet under the scene'];
+    }
+
+    if (own.some((part) => crowns.includes(part))) return ['leaf', 'a crown on a stem'];
     if (name === 'leaf') return [name, 'its name'];
     if (m.green > 0.15 && m.green < 0.97 && m.greenRise > 0.15 && (name === 'plant' || (!name && m.boxy < 0.4)))
       return ['plant', 'green above, a stem below'];
-    const underCrown = (stem: PartMeasure): boolean =>
-      crowns.some((c) => c.part.look !== look && (m.brown > 0.5 || c.green > 0.5 || isCutOut(c)) && carries(stem, c));
-    if (couldBeStem(m) && own.some(underCrown)) return ['bark', 'a stem under a crown'];
+    if (stems.includes(m) && own.some((stem) => crowns.some((crown) => carries(stem, crown))))
+      return ['bark', 'a stem under a crown'];
     if (name && name !== 'plant') return [name, 'its name'];
 
     // One flat green sheet is a poster or a decal, unless it is cut out and meant to be seen from behind.
@@ -132,10 +146,10 @@ export function classifyMeasured(measures: readonly PartMeasure[]): Map<Look, Cl
       return ['leaf', 'green or cut-out cards'];
     if (name) return [m.green > 0.15 ? name : 'bark', 'its name'];
     if (clear) return ['glass', 'see-through'];
-    if (!isThin(m) && look.roughness > 0.5 && m.green > 0.9 && m.boxy < 0.25) return ['leaf', 'a rough green mound'];
+    if (look.roughness > 0.5 && m.green > 0.9 && m.boxy < 0.25 && !lone) return ['leaf', 'a rough green mound'];
     // Copper and gold are brown too, but far brighter and smoother than wood.
     const woody = m.brown > 0.6 && m.luminance < 0.35 && (look.metalness < 0.5 || look.roughness > 0.7);
-    if (woody && !isThin(m) && (look.image || m.footWidth < height / 3))
+    if (woody && !cutOut && m.planar < 0.9 && (look.image || m.footWidth < height / 3))
       return [m.boxy > 0.5 ? 'wood' : 'bark', 'rough and brown'];
     return look.metalness > 0.5 ? ['metal', 'metallic, with no sign of a plant'] : ['other', 'no sign of a plant'];
   };

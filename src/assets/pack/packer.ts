@@ -104,10 +104,11 @@ export class Packer {
   /** The KTX2 file of each job. */
   async pack(jobs: readonly MapJob[]): Promise<Uint8Array[]> {
     const { small, onProgress } = this.options;
-    const texelsOf = ({ width, height }: Size): number => (4 / 3) * width * height;
+    const texelsOf = ({ width, height }: Size): number =>
+      width * height + (width * height > 1 ? texelsOf({ width: width >> 1 || 1, height: height >> 1 || 1 }) : 0);
     const total = jobs.reduce((sum, job) => sum + texelsOf(job), 0);
     let done = 0;
-    const advance = (texels: number): void => onProgress?.(Math.min(1, (done += texels) / total));
+    const advance = (texels: number): void => onProgress?.((done += texels) / total);
 
     const results: Promise<Uint8Array>[] = [];
     for (const job of jobs) {

@@ -1,0 +1,215 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import {
+  EXTMeshoptCompression,
+  EXTTextureWebP,
+  KHRDracoMeshCompression,
+  KHRMaterialsPBRSpecularGlossiness,
+} from '@gltf-transform/extensions';
+import draco from 'draco3dgltf';
+import { MeshoptEncoder } from 'meshoptimizer';
+import sharp from 'sharp';
+import { BoxGeometry, IcosahedronGeometry } from 'three';
+import { expect, test } from 'vitest';
+import { decodeImage, imageOf } from '../../src/assets/images.ts';
+import { fixSource } from '../../src/assets/jobs.ts';
+import { writeWhole } from '../../src/assets/output.ts';
+import { createIO, readModel, storedRange } from '../../src/assets/read-model.ts';
+import { auditDocument, fix } from '../../src/gltf.ts';
+import { FAULTS } from './faults.ts';
+import {
+  addMesh,
+  auditPath,
+  grey,
+  leafOn,
+  normalsOf,
+  paint,
+  png,
+  relief,
+  rulesOf,
+  scanFiles,
+  soundTree,
+  sourcesAt,
+  validate,
+  workspace,
+} from './fixtures.ts';
+
+const folderWith = workspace();
+
+async function fixFile(input, name = 'out.glb') {
+  const output = join(folderWith(), name);
+  const result = await fixSource((await sourcesAt(input))[0], output, {});
+  await writeWhole(result.files, result.inputs);
+  return { ...result, output };
+}
+
+const saved = async (document, io = createIO()) =>
+  join(folderWith({ 'in.glb': await io.writeBinary(document) }), 'in.glb');
+
+test.each(FAULTS)(
+  '%s: the result is valid, leaves only what is uncertain, and is a fixed point',
+  async (_, spoil, __, left) => {
+    const tree = await soundTree();
+    await spoil(tree);
+    const once = await fixFile(await saved(tree.document));
+    const twice = await fixFile(once.output);
+    expect([rulesOf(once.left), rulesOf(twice.left), twice.changes]).toEqual([left, left, []]);
+    expect(readFileSync(twice.output).equals(readFileSync(once.output))).toBe(true);
+    expect(await validate(readFileSync(once.output))).toEqual([]);
+  },
+);
+
+test('everything else is kept: animation, extras, unknown extensions and credits', async () => {
+  const { document, leaf, bark, crown, texture } = await soundTree();
+  leaf.setMetallicFactor(1).setBaseColorTexture(await texture(leafOn([0, 0, 0])));
+  bark.setMetallicRoughnessTexture(await texture((u, v) => [200 + 50 * relief(u, v), 220, 0]));
+  const keys = (type, values) =>
+    document.createAccessor('', document.getRoot().listBuffers()[0]).setType(type).setArray(Float32Array.from(values));
+  const sampler = document
+    .createAnimationSampler()
+    .setInput(keys('SCALAR', [0, 1]))
+    .setOutput(keys('VEC3', [0, 0, 0, 0.1, 0, 0]));
+  const channel = document
+    .createAnimationChannel()
+    .setSampler(sampler)
+    .setTargetNode(crown.node)
+    .setTargetPath('translation');
+  document.createAnimation('sway').addSampler(sampler).addChannel(channel);
+
+  const { json, resources } = await createIO().writeJSON(document, { basename: 'tree' });
+  json.asset = { version: '2.0', copyright: '© Ана', extras: { license: 'CC-BY-4.0' } };
+  json.extensionsUsed = json.extensionsRequired = ['ACME_wind'];
+  const marks = { extras: { stiff: 1 }, extensions: { ACME_wind: { gustTexture: { index: 0 } } } };
+  for (const holder of [
+    json,
+    json.nodes[0],
+    json.materials[1],
+    json.materials[1].pbrMetallicRoughness.baseColorTexture,
+  ])
+    Object.assign(holder, marks);
+  const input = join(folderWith({ ...resources, 'tree.gltf': JSON.stringify(json) }), 'tree.gltf');
+
+  const { output, changes } = await fixFile(input, 'Fixed tree.gltf');
+  const after = await readModel(output);
+  expect(rulesOf(changes).sort()).toEqual(['alpha-fringe', 'metallic-dielectric', 'occlusion-unbound']);
+  for (const key of [
+    'asset',
+    'animations',
+    'nodes',
+    'meshes',
+    'accessors',
+    'textures',
+    'extras',
+    'extensions',
+    'extensionsRequired',
+  ])
+    expect(after.json[key], key).toEqual(json[key]);
+  json.materials[1].pbrMetallicRoughness.metallicFactor = 0;
+  json.materials[0].occlusionTexture = json.materials[0].pbrMetallicRoughness.metallicRoughnessTexture;
+  expect(after.json.materials).toEqual(json.materials);
+  expect(
+    await validate(readFileSync(output), (uri) => readFileSync(join(output, '..', decodeURIComponent(uri)))),
+  ).toEqual([]);
+});
+
+test.each([KHRDracoMeshCompression, EXTMeshoptCompression])(
+  '$EXTENSION_NAME geometry is copied byte for byte',
+  async (type) => {
+    const { document, leaf } = await soundTree();
+    leaf.setMetallicFactor(1);
+    document.createExtension(type).setRequired(true);
+    await MeshoptEncoder.ready;
+    const io = createIO().registerDependencies({
+      'draco3d.encoder': await draco.createEncoderModule(),
+      'meshopt.encoder': MeshoptEncoder,
+    });
+    const input = await saved(document, io);
+    const { output, changes } = await fixFile(input);
+    const viewsOf = async (path) => {
+      const { json, buffers } = await readModel(path);
+      return json.bufferViews
+        .map(storedRange)
+        .map(({ buffer, byteOffset = 0, byteLength }) =>
+          Buffer.from(buffers[buffer].subarray(byteOffset, byteOffset + byteLength)).toString('hex'),
+        );
+    };
+    expect(rulesOf(changes)).toEqual(['metallic-dielectric']);
+    expect(await viewsOf(output)).toEqual(await viewsOf(input));
+    expect(await validate(readFileSync(output))).toEqual([]);
+  },
+);
+
+test('a DirectX map that two materials share is flipped once, into its OpenGL twin', async () => {
+  const { document, bark, leaf, texture } = await soundTree();
+  bark.getNormalTexture().dispose();
+  const directX = await texture(normalsOf(relief, -1));
+  for (const material of [bark, leaf]) material.setNormalTexture(directX);
+  const root = (await readModel((await fixFile(await saved(document))).output)).document.getRoot();
+  const [first, second] = root.listMaterials().map((material) => material.getNormalTexture());
+  expect(first === second && root.listTextures().length).toBe(4);
+  const [{ data }, twin] = [await decodeImage(imageOf(first)), paint(normalsOf(relief)).data];
+  expect(Math.max(...data.map((value, i) => Math.abs(value - twin[i])))).toBeLessThanOrEqual(1);
+});
+
+test('WebP stays WebP, and keeps the colour under its clear texels', async () => {
+  const { document, leaf } = await soundTree();
+  const webp = await sharp(await png(leafOn([0, 0, 0])))
+    .webp({ lossless: true, exact: true })
+    .toBuffer();
+  document.createExtension(EXTTextureWebP).setRequired(true);
+  leaf.getBaseColorTexture().setImage(webp).setMimeType('image/webp');
+  const { output, changes, left } = await fixFile(await saved(document));
+  const texture = (await readModel(output)).document.getRoot().listMaterials()[1].getBaseColorTexture();
+  expect([rulesOf(changes), left, texture.getMimeType()]).toEqual([['alpha-fringe'], [], 'image/webp']);
+  expect([...(await decodeImage(imageOf(texture))).data.subarray(0, 4)]).toEqual([70, 120, 40, 0]);
+});
+
+test('a crown with vertex colours and no material gets one', async () => {
+  const { document, crown } = await soundTree();
+  crown.node.dispose();
+  const { primitive } = addMesh(document, new IcosahedronGeometry(1.5, 1).translate(0, 3.5, 0), null);
+  const colors = primitive.getAttribute('POSITION').clone();
+  primitive.setAttribute('COLOR_0', colors.setArray(colors.getArray().map((_, i) => [0.1, 0.3, 0.05][i % 3])));
+  const { output, changes } = await fixFile(await saved(document));
+  expect([rulesOf(changes), (await auditPath(output))[0].findings]).toEqual([['metallic-dielectric'], []]);
+});
+
+test('spec-gloss gold stays metal, and its gloss map becomes roughness', async () => {
+  const { document, texture } = await soundTree();
+  const gold = document.createExtension(KHRMaterialsPBRSpecularGlossiness).createPBRSpecularGlossiness();
+  gold.setDiffuseFactor([0, 0, 0, 1]).setSpecularGlossinessTexture(await texture(() => [255, 225, 155, 204]));
+  const material = document.createMaterial('Gold').setExtension(gold.extensionName, gold);
+  addMesh(document, new BoxGeometry(0.2, 0.2, 0.2), material);
+  await document.transform(fix({ onReport() {} }));
+  const firstTexel = async (map) => [...(await decodeImage(imageOf(map))).data.subarray(0, 3)];
+  expect([
+    await firstTexel(material.getBaseColorTexture()),
+    await firstTexel(material.getMetallicRoughnessTexture()),
+  ]).toEqual([
+    [255, 225, 155],
+    [255, 51, 255],
+  ]);
+  expect([
+    material.getMetallicFactor(),
+    document.getRoot().listExtensionsUsed(),
+    await auditDocument(document),
+  ]).toEqual([1, [], []]);
+});
+
+test('a scan is fixed into a folder, with its licence', async () => {
+  const files = await scanFiles('Leaf');
+  delete files['Leaf_NormalGL.png'];
+  const extra = {
+    'Leaf_NormalDX.png': await png(normalsOf(relief, -1)),
+    'Leaf_Opacity.png': await png((u) => grey(u < 0.5 ? 255 : 0)),
+  };
+  const { output, changes } = await fixFile(folderWith({ ...files, ...extra, 'license.txt': 'CC0' }), 'fixed');
+  expect([rulesOf(changes), (await auditPath(output))[0].findings]).toEqual([
+    ['opacity-separate', 'normal-directx'],
+    [],
+  ]);
+  expect([
+    readFileSync(join(output, 'Leaf_NormalGL.png')).length > 0,
+    readFileSync(join(output, 'LICENSE.txt'), 'utf8'),
+  ]).toEqual([true, 'CC0\n']);
+});

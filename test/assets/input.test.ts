@@ -1,0 +1,207 @@
+import { mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { zipSync } from 'fflate';
+import { expect, test } from 'vitest';
+import { writeWhole } from '../../src/assets/output.ts';
+import { createIO } from '../../src/assets/read-model.ts';
+import { groupScans } from '../../src/assets/scan.ts';
+import { auditPath, png, rulesOf, scanFiles, soundTree, workspace } from './fixtures.ts';
+
+const folderWith = workspace();
+const { document, leaf } = await soundTree();
+leaf.setMetallicFactor(1);
+const glb = await createIO().writeBinary(document);
+const { json, resources } = await createIO().writeJSON(document, { basename: 'tree' });
+const [IMAGE, BIN] = [json.images[0].uri, json.buffers[0].uri];
+
+/** The tree as a .gltf in `model/`, with its JSON and its files changed. */
+function gltfWith(change = () => {}, files = {}) {
+  const copy = structuredClone(json);
+  change(copy);
+  const all = Object.entries({ ...resources, 'tree.gltf': JSON.stringify(copy), ...files }).filter(
+    ([, bytes]) => bytes,
+  );
+  return join(folderWith(Object.fromEntries(all.map(([name, bytes]) => [`model/${name}`, bytes]))), 'model/tree.gltf');
+}
+const imageAt = (uri) => (copy) => (copy.images[0].uri = uri);
+const fileWith = (name, bytes) => join(folderWith({ [name]: bytes }), name);
+
+/** A zip whose directory claims another size for its one entry. */
+function zipClaiming(size) {
+  const zip = Buffer.from(zipSync({ 'Bark_Color.png': new Uint8Array(100_000) }));
+  zip.writeUInt32LE(size, zip.indexOf('PK\x01\x02') + 24);
+  return zip;
+}
+
+test.each([
+  ['a truncated .glb', () => fileWith('a.glb', glb.subarray(0, 5000)), /truncated: it has 5000 of/],
+  ['an empty file', () => fileWith('a.glb', ''), /empty/],
+  ['truncated JSON', () => fileWith('a.gltf', '{"asset":'), /damaged or truncated/],
+  ['a Git LFS pointer', () => fileWith('a.glb', 'version https://git-lfs.github.com/spec/v1'), /git lfs pull/],
+  ['no such file', () => join(folderWith(), 'a.glb'), /no such file/],
+  ['another format', () => fileWith('a.fbx', 'x'), /not a \.glb/],
+  ['an empty folder', () => folderWith(), /holds no/],
+  ['a missing .bin', () => gltfWith(undefined, { [BIN]: null }), /"tree.bin", which is missing/],
+  ['a short .bin', () => gltfWith(undefined, { [BIN]: resources[BIN].subarray(0, 99) }), /"tree.bin" is truncated/],
+  ['a missing image', () => gltfWith(imageAt('gone.png')), /"gone.png", which is missing/],
+  [
+    'a truncated image',
+    () => gltfWith(undefined, { [IMAGE]: resources[IMAGE].subarray(0, 900) }),
+    /image ".*" is damaged/,
+  ],
+  [
+    'a path that leaves',
+    () => gltfWith(imageAt('../a.png'), { '../a.png': resources[IMAGE] }),
+    /leaves the model's folder/,
+  ],
+  ['an escaped path that leaves', () => gltfWith(imageAt('%2E%2E%5Ca.png')), /leaves the model's folder/],
+  ['an absolute path', () => gltfWith(imageAt('C:\\maps\\a.png')), /leaves the model's folder/],
+  ['a remote URI', () => gltfWith(imageAt('https://example.invalid/a.png')), /remote URI/],
+  [
+    'a huge accessor',
+    () => gltfWith((copy) => copy.accessors.push({ type: 'MAT4', componentType: 5126, count: 1e9 })),
+    /past the limit/,
+  ],
+  [
+    'a huge image',
+    async () => gltfWith(undefined, { [IMAGE]: await png(() => [0, 0, 0], 16_385, 1) }),
+    /16385×1, past the limit/,
+  ],
+  ['a huge sky', () => fileWith('a.hdr', '#?RADIANCE\n\n-Y 20000 +X 40000\n'), /past the limit/],
+  ['a truncated zip', () => fileWith('a.zip', zipClaiming(100_000).subarray(0, 60)), /archive is damaged/],
+  ['a huge zip entry', () => fileWith('a.zip', zipClaiming(2e9)), /2 GB, past the limit/],
+  ['a zip entry larger than it says', () => fileWith('a.zip', zipClaiming(50)), /too many bytes/],
+  [
+    'a zip entry that leaves',
+    () => fileWith('a.zip', zipSync({ '../Bark_Color.png': resources[IMAGE] })),
+    /leaves the archive/,
+  ],
+])('%s is refused with its cause', async (_, make, cause) => {
+  const reports = await auditPath(await make());
+  expect(reports.map(({ error }) => error)).toEqual([expect.stringMatching(cause)]);
+});
+
+test('a link out of the folder is not followed', async () => {
+  const path = gltfWith(imageAt('link.png'), { '../a.png': resources[IMAGE] });
+  symlinkSync('../a.png', join(path, '../link.png'));
+  expect((await auditPath(path))[0].error).toMatch(/link that leaves/);
+});
+
+test.each([
+  ['spaces, escaped', () => gltfWith(imageAt('my%20maps/a%20b.png'), { 'my maps/a b.png': resources[IMAGE] })],
+  ['a bare percent sign', () => gltfWith(imageAt('100%.png'), { '100%.png': resources[IMAGE] })],
+  ['backslashes and capitals', () => gltfWith(imageAt('.\\Maps\\A.PNG'), { 'maps/a.png': resources[IMAGE] })],
+  [
+    'another script, decomposed',
+    () => gltfWith(imageAt('кой 樹.png'), { ['кой 樹.png'.normalize('NFD')]: resources[IMAGE] }),
+  ],
+  ['a data URI', () => gltfWith(imageAt(`data:image/png;base64,${Buffer.from(resources[IMAGE]).toString('base64')}`))],
+  ['a byte-order mark', () => gltfWith(undefined, { 'tree.gltf': `\ufeff${JSON.stringify(json)}\r\n` })],
+  ['a capital extension', () => fileWith('Моё дерево.GLB', glb)],
+  [
+    'a zip',
+    () =>
+      fileWith(
+        'Tree.ZIP',
+        zipSync({ 'a/tree.gltf': Buffer.from(JSON.stringify(json)), a: resources, '__MACOSX/a/._tree.gltf': glb }),
+      ),
+  ],
+])('a model reads the same with %s', async (_, make) => {
+  const reports = await auditPath(make());
+  expect(reports.map(({ error, findings }) => error ?? rulesOf(findings))).toEqual([['metallic-dielectric']]);
+});
+
+test('a file cut short anywhere is refused', async () => {
+  await fc.assert(
+    fc.asyncProperty(fc.nat(glb.length - 1), async (length) => {
+      expect((await auditPath(fileWith('a.glb', glb.subarray(0, length))))[0].error).toMatch(/truncated|empty/);
+    }),
+    { seed: 1, numRuns: 20 },
+  );
+});
+
+test.each([
+  [
+    'bark_brown_02',
+    'bark_brown_02_diff_4k.jpg',
+    'bark_brown_02_nor_gl_4k.exr',
+    'bark_brown_02_rough_4k.exr',
+    'bark_brown_02_disp_4k.png',
+  ],
+  [
+    'Bark014',
+    'Bark014_8K-JPG_Color.jpg',
+    'Bark014_8K-JPG_NormalGL.jpg',
+    'Bark014_8K-JPG_Roughness.jpg',
+    'Bark014_8K-JPG_Displacement.jpg',
+  ],
+  [
+    'Bark_06',
+    'Bark_06_4K_Base_Color.png',
+    'Bark_06_4K_Normal.png',
+    'Bark_06_4K_Roughness.png',
+    'Bark_06_4K_Height.png',
+  ],
+  ['Bark06', 'Bark06_2K_BaseColor.PNG', 'Bark06_2K_Normal.PNG', 'Bark06_2K_Roughness.PNG', 'Bark06_2K_Height.PNG'],
+  [
+    'rough_wood',
+    'rough_wood_diff_1k.jpg',
+    'rough_wood_nor_dx_1k.jpg',
+    'rough_wood_rough_1k.jpg',
+    'rough_wood_disp_1k.jpg',
+  ],
+  ['Кора дуба', 'Кора дуба albedo.tif', 'Кора дуба normal (1).tif', 'Кора дуба roughness.tif', 'Кора дуба height.tif'],
+  ['folder', 'color.jpg', 'normal.jpg', 'roughness.jpg', 'height.jpg'],
+])('the maps of %s are known by their names', (name, color, normal, roughness, height) => {
+  const others = ['Bark014.png', 'Bark014_PREVIEW.jpg', 'Bark014.usdc'];
+  expect(groupScans([color, normal, roughness, height, ...others], 'folder')).toEqual([
+    { name, files: { color, normal, roughness, height } },
+  ]);
+});
+
+test("a folder's models, scans and archives are all audited, whatever one of them does", async () => {
+  const scan = await scanFiles();
+  const named = {
+    ...json,
+    images: json.images.map((image, i) => ({
+      ...image,
+      uri: `textures/oak_${['rough', 'diff', 'nor_gl', 'col'][i]}.png`,
+    })),
+  };
+  const folder = folderWith({
+    'a broken.glb': glb.subarray(0, 30),
+    'b.glb': glb,
+    'c.zip': zipSync({ textures: scan }),
+    'd/tree.gltf': JSON.stringify(named),
+    [`d/${BIN}`]: resources[BIN],
+    ...Object.fromEntries(json.images.map(({ uri }, i) => [`d/${named.images[i].uri}`, resources[uri]])),
+    ...Object.fromEntries(Object.entries(scan).map(([name, bytes]) => [`e/${name}`, bytes])),
+  });
+  const reports = await auditPath(folder);
+  expect(reports.map(({ file, kind }) => [file.slice(folder.length + 1), kind])).toEqual([
+    ['a broken.glb', undefined],
+    ['b.glb', 'model'],
+    ['c.zip', 'scan'],
+    ['d/tree.gltf', 'model'],
+    ['e', 'scan'],
+  ]);
+});
+
+test('output appears whole or not at all, and never replaces input', async () => {
+  const folder = folderWith({ 'in.bin': 'input', file: '' });
+  const at = (name) => join(folder, name);
+  await expect(
+    writeWhole(
+      new Map([
+        [at('new/a'), 'a'],
+        [at('file/b'), 'b'],
+      ]),
+      [],
+    ),
+  ).rejects.toThrow(/EEXIST|ENOTDIR/);
+  mkdirSync(at('links'));
+  symlinkSync('../in.bin', at('links/out.bin'));
+  await expect(writeWhole(new Map([[at('links/out.bin'), 'x']]), [at('in.bin')])).rejects.toThrow('part of the input');
+  expect([readdirSync(folder), readFileSync(at('in.bin'), 'utf8')]).toEqual([['file', 'in.bin', 'links'], 'input']);
+});

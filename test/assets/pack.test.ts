@@ -1,0 +1,252 @@
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { writeExr } from 'hdrify';
+import { read } from 'ktx-parse';
+import { encodeToKTX2 } from 'ktx2-encoder';
+import { afterAll, expect, test } from 'vitest';
+import { coverage } from '../../src/assets/alpha.ts';
+import { packSource } from '../../src/assets/jobs.ts';
+import { transcodeKtx2 } from '../../src/assets/ktx2.ts';
+import { writeWhole } from '../../src/assets/output.ts';
+import { compressLevels, encoderOptions } from '../../src/assets/pack/compress.ts';
+import { EncoderPool } from '../../src/assets/pack/encoder.ts';
+import { mipChain } from '../../src/assets/pack/mips.ts';
+import { Packer } from '../../src/assets/pack/packer.ts';
+import { createIO, readModel } from '../../src/assets/read-model.ts';
+import { auditDocument, pack } from '../../src/gltf.ts';
+import { parseManifest } from '../../src/textures/manifest.ts';
+import {
+  auditPath,
+  barkColor,
+  grey,
+  LEAF_GREEN,
+  normalsOf,
+  paint,
+  png,
+  relief,
+  rulesOf,
+  scanFiles,
+  soundTree,
+  sourcesAt,
+  speckle,
+  validate,
+  workspace,
+} from './fixtures.ts';
+
+const folderWith = workspace();
+const cache = folderWith();
+const packer = new Packer({ cache });
+afterAll(() => packer.close());
+
+async function packPath(input, options = {}, name = 'out') {
+  const output = join(folderWith(), name);
+  const result = await packSource((await sourcesAt(input))[0], output, packer, { tiers: [2048, 1024], ...options });
+  await writeWhole(result.files, result.inputs);
+  return { ...result, output, file: (path) => readFileSync(join(output, path)) };
+}
+
+const SRGB = 2;
+const LINEAR = 1;
+const transferOf = (bytes) => read(bytes).dataFormatDescriptor[0].transferFunction;
+const texels = ({ data }) => Array.from({ length: data.length / 4 }, (_, i) => [...data.subarray(4 * i, 4 * i + 4)]);
+const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
+const vector = (texel) => texel.slice(0, 3).map((value) => value / 127.5 - 1);
+
+test('a scan becomes tiers with packed data, OpenGL normals, the right colour spaces and its credit', async () => {
+  const files = await scanFiles('Bark', 128);
+  delete files['Bark_NormalGL.png'];
+  // Poly Haven's normals come as OpenEXR.
+  const floats = Float32Array.from(paint(normalsOf(relief, -1), 128).data, (value) => value / 255);
+  const input = folderWith({
+    ...files,
+    'Bark_Normal.exr': writeExr({ width: 128, height: 128, data: floats, linearColorSpace: 'linear-rec709' }),
+    'Bark_AO.png': await png((u) => grey(255 * u), 32),
+    'LICENSE.txt': 'By Ана, CC-BY-4.0\r\n',
+  });
+  const { file, before, after, changes } = await packPath(input, { tiers: [64, 32], sizeMetres: [1, 2] });
+  const manifest = parseManifest(JSON.parse(file('manifest.json')));
+  expect(manifest).toMatchObject({
+    sizeMetres: [1, 2],
+    hasHeight: true,
+    licence: 'CC-BY-4.0',
+    credit: 'By Ана, CC-BY-4.0',
+  });
+  expect(rulesOf(changes)).toEqual(['normal-directx']);
+  expect([before.gpuBytes, after.map(({ gpuBytes }) => gpuBytes)]).toEqual([354_985, [16_383, 4095]]);
+
+  for (const [i, tier] of manifest.tiers.entries()) {
+    const maps = [tier.color, tier.normal, tier.surface].map(file);
+    expect(maps.map(transferOf)).toEqual([SRGB, LINEAR, LINEAR]);
+    expect(maps.map((bytes) => [read(bytes).pixelWidth, read(bytes).levels.length])).toEqual(
+      Array(3).fill([64 >> i, 7 - i]),
+    );
+  }
+  const surface = texels(await transcodeKtx2(file(manifest.tiers[0].surface)));
+  const expected = texels(paint((u, v) => [255 * u, 200 + 30 * relief(v, u), 128 + 120 * relief(u, v)]));
+  for (const c of [0, 1, 2])
+    expect(mean(surface.map((texel, i) => Math.abs(texel[c] - expected[i][c])))).toBeLessThan(5);
+  const greens = texels(await transcodeKtx2(file(manifest.tiers[0].normal))).map(([, green]) => green);
+  expect(mean(texels(paint(normalsOf(relief))).map(([, green], i) => Math.abs(green - greens[i])))).toBeLessThan(8);
+});
+
+test('normals stay within 3°, and every mip is of unit length', async () => {
+  const { file } = await packPath(folderWith(await scanFiles('Bark', 128)));
+  const truth = texels(paint(normalsOf(relief), 128)).map(vector);
+  const angles = texels(await transcodeKtx2(file('normal-1k.ktx2')))
+    .map(vector)
+    .map((normal, i) => {
+      const cosine =
+        normal.reduce((sum, value, c) => sum + value * truth[i][c], 0) /
+        Math.hypot(...normal) /
+        Math.hypot(...truth[i]);
+      return (Math.acos(Math.min(1, cosine)) * 180) / Math.PI;
+    });
+  expect(mean(angles)).toBeLessThan(3);
+  for (const side of [32, 8, 1])
+    expect(
+      mean(texels(await transcodeKtx2(file('normal-1k.ktx2'), side)).map((texel) => Math.hypot(...vector(texel)))),
+    ).toBeCloseTo(1, 1);
+});
+
+const needles = (u, v) => (speckle(Math.floor(u * 64), Math.floor(v * 16)) < 0.3 * v + 0.05 ? 255 : 0);
+
+test.each([
+  [
+    'in alpha',
+    async () => ({ 'Leaf_Color.png': await png((u, v) => (needles(u, v) ? [...LEAF_GREEN, 255] : [0, 0, 0, 0]), 128) }),
+  ],
+  [
+    'in its own map',
+    async () => ({
+      'Leaf_Color.png': await png((u, v) => (needles(u, v) ? LEAF_GREEN : grey(0)), 128),
+      'Leaf_Opacity.png': await png((u, v) => grey(needles(u, v)), 128),
+    }),
+  ],
+])('thin needles on black, with opacity %s, keep their coverage and colour in every mip', async (_, files) => {
+  const { file } = await packPath(folderWith(await files()));
+  const share = coverage(
+    paint((u, v) => [0, 0, 0, needles(u, v)], 128),
+    0.5,
+  );
+  for (const side of [128, 64, 32, 16]) {
+    const level = await transcodeKtx2(file('color-1k.ktx2'), side);
+    expect(Math.abs(coverage(level, 0.5) / share - 1), `coverage at ${side}`).toBeLessThan(0.05);
+    expect(
+      Math.max(...texels(level).flatMap((texel) => LEAF_GREEN.map((value, c) => Math.abs(texel[c] - value)))),
+    ).toBeLessThanOrEqual(8);
+  }
+});
+
+test('colour is averaged in linear light', async () => {
+  const stripes = (u) => grey(Math.floor(u * 64) % 2 ? 255 : 0);
+  expect(mipChain(paint(stripes), { kind: 'color' })[1].data[0]).toBe(188);
+  expect(mipChain(paint(stripes), { kind: 'data' })[1].data[0]).toBe(128);
+  const { file } = await packPath(folderWith({ 'Bark_Color.png': await png(stripes) }), { tiers: [16] });
+  expect(Math.abs((await transcodeKtx2(file('color-16.ktx2'))).data[4 * 136] - 188)).toBeLessThanOrEqual(2);
+});
+
+test('strips on several cores give exactly the texels of the encoder called plainly', async () => {
+  const image = paint((u, v) => (u < 0.03 ? barkColor(u, v) : [255 * Math.round(v), 90, 50]), 512);
+  const pool = new EncoderPool(2);
+  let pieces = 0;
+  const ours = await compressLevels([image], { kind: 'color' }, { pool, advance: () => pieces++ }).finally(() =>
+    pool.close(),
+  );
+  const plain = await encodeToKTX2(image.data, {
+    ...encoderOptions({ kind: 'color' }),
+    generateMipmap: false,
+    imageDecoder: async () => image,
+  });
+  expect(pieces).toBe(2);
+  expect(Buffer.compare((await transcodeKtx2(ours)).data, (await transcodeKtx2(plain)).data)).toBe(0);
+});
+
+test.each([
+  [600, 581, '512×512'],
+  [299, 399, '256×512'],
+  [1, 1, '4×4'],
+])('%i×%i is resampled, and says so', async (width, height, size) => {
+  const { file, changes } = await packPath(
+    folderWith({ 'Bark_Color.png': await png(() => [90, 70, 50], width, height) }),
+  );
+  const { pixelWidth, pixelHeight } = read(file('color-1k.ktx2'));
+  expect([`${pixelWidth}×${pixelHeight}`, changes[0].message]).toEqual([
+    size,
+    `Resampled ${width}×${height} to ${size}.`,
+  ]);
+});
+
+test('unchanged maps are not encoded again, and a damaged cache is not trusted', async () => {
+  const input = folderWith(await scanFiles('Bark', 16));
+  const encodedBy = async () => {
+    const before = packer.counts.encoded;
+    const { file } = await packPath(input);
+    return [packer.counts.encoded - before, file('color-1k.ktx2').toString('hex')];
+  };
+  const [, color] = await encodedBy();
+  expect(await encodedBy()).toEqual([0, color]);
+  writeFileSync(join(input, 'Bark_Roughness.png'), await png(() => grey(180), 16));
+  expect(await encodedBy()).toEqual([1, color]);
+  for (const entry of readdirSync(cache))
+    writeFileSync(join(cache, entry), readFileSync(join(cache, entry)).subarray(0, 99));
+  expect(await encodedBy()).toEqual([3, color]);
+});
+
+test('a model is fixed, its occlusion joins its roughness, and each tier is valid and carries the credit', async () => {
+  const { document, bark, leaf, texture } = await soundTree();
+  bark.setOcclusionTexture(await texture((u) => grey(255 * u)));
+  leaf.setMetallicFactor(1);
+  const input = folderWith({ 'tree.glb': await createIO().writeBinary(document), 'license.txt': 'By Ana' });
+  const { output, changes, files } = await packPath(join(input, 'tree.glb'), { tiers: [64, 32] }, 'packed.glb');
+  expect([rulesOf(changes), [...files.keys()]]).toEqual([
+    ['metallic-dielectric'],
+    [output.replace('.glb', '-32.glb'), output],
+  ]);
+  for (const bytes of files.values()) expect(await validate(bytes)).toEqual([]);
+
+  const { json, document: packed } = await readModel(output);
+  const [trunk] = packed.getRoot().listMaterials();
+  expect([json.asset.copyright, json.extensionsRequired, json.images.length]).toEqual([
+    'By Ana',
+    ['KHR_texture_basisu'],
+    4,
+  ]);
+  expect(trunk.getOcclusionTexture() === trunk.getMetallicRoughnessTexture()).toBe(true);
+  expect(Math.abs((await transcodeKtx2(trunk.getOcclusionTexture().getImage())).data[4 * 16] - 66)).toBeLessThan(8);
+  expect((await auditPath(output))[0].findings).toEqual([]);
+});
+
+test('as a transform it packs a document, and audit flags KTX2 that engines cannot draw', async () => {
+  const { document, bark } = await soundTree();
+  await document.transform(pack({ size: 64, onReport() {} }));
+  expect(
+    document
+      .getRoot()
+      .listTextures()
+      .map((texture) => transferOf(texture.getImage())),
+  ).toEqual([LINEAR, SRGB, LINEAR, SRGB]);
+  const withColor = async (image, options) => {
+    bark
+      .getBaseColorTexture()
+      .setImage(await encodeToKTX2(image.data, { ...options, imageDecoder: async () => image }));
+    return (await auditDocument(document)).map(({ message }) => message);
+  };
+  expect(await withColor(paint(barkColor, 62, 61), { isUASTC: false })).toEqual([expect.stringContaining('62×61')]);
+  expect(await withColor(paint(barkColor), { isSetKTX2SRGBTransferFunc: false })).toEqual([
+    expect.stringContaining('tagged linear'),
+  ]);
+});
+
+test.each([
+  [{ version: 2 }, /version 2/],
+  [{ format: 'other' }, /not a manifest/],
+  [{ meanColor: [0, 2, 0] }, /"meanColor"/],
+  [{ tiers: [] }, /"tiers"/],
+  ...['../a.ktx2', '/a.ktx2', 'https://example.invalid/a.ktx2', '%2e%2e/a.ktx2'].map((color) => [
+    { tiers: [{ name: '1k', width: 4, height: 4, color, surface: 'b.ktx2' }] },
+    /"color"/,
+  ]),
+])('a manifest with %j is refused', async (change, cause) => {
+  const { file } = await packPath(folderWith(await scanFiles('Bark', 8)));
+  expect(() => parseManifest({ ...JSON.parse(file('manifest.json')), ...change })).toThrow(cause);
+});

@@ -1,0 +1,64 @@
+import fc from 'fast-check';
+import { writeHdr } from 'hdrify';
+import { EXRExporter } from 'three/addons/exporters/EXRExporter.js';
+import { DataTexture, FloatType, RGBAFormat } from 'three';
+import { expect, test } from 'vitest';
+import { readFloatImage } from '../../src/assets/float-image.ts';
+import { extractSun } from '../../src/assets/sky.ts';
+
+const [WIDTH, HEIGHT] = [256, 128];
+const solidAngle = (row) =>
+  ((2 * Math.PI) / WIDTH) * (Math.cos((Math.PI * row) / HEIGHT) - Math.cos((Math.PI * (row + 1)) / HEIGHT));
+
+/** A blue sky over dark ground, with a sun that gives 3, 2.4 and 1.5 in one texel. */
+function skyWith(column, row, strength = 1) {
+  const data = new Float32Array(WIDTH * HEIGHT * 4);
+  for (let i = 0; i < WIDTH * HEIGHT; i++)
+    data.set(i < (WIDTH * HEIGHT) / 2 ? [0.2, 0.3, 0.5, 1] : [0.05, 0.05, 0.05, 1], 4 * i);
+  [3, 2.4, 1.5].forEach((value, c) => (data[4 * (row * WIDTH + column) + c] += (strength * value) / solidAngle(row)));
+  return { width: WIDTH, height: HEIGHT, data };
+}
+
+const redPower = ({ data }) =>
+  data.reduce((sum, value, i) => sum + (i % 4 ? 0 : value * solidAngle(Math.floor(i / 4 / WIDTH))), 0);
+
+test('the sun is found anywhere, even on the seam, and sun plus sky is the original', () => {
+  fc.assert(
+    fc.property(fc.nat(WIDTH - 1), fc.integer({ min: 1, max: 62 }), (column, row) => {
+      const image = skyWith(column, row);
+      const before = redPower(image);
+      const { sun } = extractSun(image);
+      // three's equirectUv.
+      const [x, y, z] = sun.direction;
+      expect((Math.atan2(z, x) / (2 * Math.PI) + 0.5) * WIDTH).toBeCloseTo(column + 0.5, 2);
+      expect((0.5 - Math.asin(y) / Math.PI) * HEIGHT).toBeCloseTo(row + 0.5, 2);
+      expect([sun.irradiance, ...sun.color]).toEqual([3, 1, 0.8, 0.5].map((value) => expect.closeTo(value, 2)));
+      expect(redPower(image) + sun.irradiance * sun.color[0]).toBeCloseTo(before, 3);
+      expect(extractSun(image).sun).toBeNull();
+    }),
+    { seed: 2, numRuns: 8, examples: [[0, 30]] },
+  );
+});
+
+test('a glint is not a sun, and the sky is left alone', () => {
+  const image = skyWith(100, 30, 0.01);
+  expect(extractSun(image)).toMatchObject({ sun: null, brightest: { column: 100, row: 30 } });
+  expect(image.data).toEqual(skyWith(100, 30, 0.01).data);
+});
+
+test('an OpenEXR from another writer is the same way up as a Radiance file', async () => {
+  const image = skyWith(200, 20);
+  // A three texture has its bottom row first.
+  const flipped = image.data.map(
+    (_, i) => image.data[(HEIGHT - 1 - Math.floor(i / 4 / WIDTH)) * WIDTH * 4 + (i % (WIDTH * 4))],
+  );
+  const exr = await new EXRExporter().parse(new DataTexture(flipped, WIDTH, HEIGHT, RGBAFormat, FloatType));
+  for (const bytes of [exr, writeHdr({ ...image, linearColorSpace: 'linear-rec709' })]) {
+    const { brightest, sun } = extractSun(await readFloatImage({ name: 'sky', bytes }));
+    expect([brightest.column, brightest.row, sun.irradiance]).toEqual([200, 20, expect.closeTo(3, 1)]);
+  }
+});
+
+test('an image that is no panorama is refused', () => {
+  expect(() => extractSun({ width: 4, height: 4, data: new Float32Array(64) })).toThrow('equirectangular');
+});

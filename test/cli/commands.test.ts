@@ -1,0 +1,110 @@
+import { execFile } from 'node:child_process';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { zipSync } from 'fflate';
+import { writeHdr } from 'hdrify';
+import { expect, test } from 'vitest';
+import { readFloatImage } from '../../src/assets/float-image.ts';
+import { createIO } from '../../src/assets/read-model.ts';
+import { rulesOf, scanFiles, soundTree, workspace } from '../assets/fixtures.ts';
+
+const MAIN = fileURLToPath(new URL('../../src/cli/main.ts', import.meta.url));
+const NAME = '<img src=x onerror=alert(1)>\x1b[2J';
+
+const { document, leaf } = await soundTree();
+const sound = await createIO().writeBinary(document);
+leaf.setName(NAME).setMetallicFactor(1);
+const metallic = await createIO().writeBinary(document);
+const sky = new Float32Array(64 * 32 * 4).fill(0.5).fill(2000, 4 * (8 * 64 + 48), 4 * (8 * 64 + 49));
+
+const folder = workspace()({
+  'sound.glb': sound,
+  'trees/A broken.glb': metallic.subarray(0, 200),
+  'trees/Бреза & Co.glb': metallic,
+  'Bark.zip': zipSync(await scanFiles('Bark', 16)),
+  'sky.hdr': writeHdr({ width: 64, height: 32, data: sky, linearColorSpace: 'linear-rec709' }),
+});
+const read = (path) => readFileSync(join(folder, path));
+
+const oldgrowth = (...args) =>
+  new Promise((resolve) => {
+    const options = { cwd: folder, env: { ...process.env, XDG_CACHE_HOME: join(folder, 'cache') } };
+    execFile(
+      process.execPath,
+      ['--import', import.meta.resolve('tsx'), MAIN, ...args],
+      options,
+      (error, stdout, stderr) => resolve({ code: error?.code ?? 0, stdout, stderr }),
+    );
+  });
+
+test('audit exits 0 when clean or switched off, and 1 on findings', async () => {
+  const [clean, found] = await Promise.all([
+    oldgrowth('audit', 'sound.glb', 'Bark.zip', 'trees/Бреза & Co.glb', '--off', 'metallic-dielectric'),
+    oldgrowth('audit', 'trees/Бреза & Co.glb', '--max-triangles', '10'),
+  ]);
+  expect([clean.code, found.code]).toEqual([0, 1]);
+  expect(clean.stdout).toContain('sound.glb: clean');
+  expect(found.stdout).toMatch(/metallic-dielectric[^]*Metallic is 1 on leaf[^]*triangle-count/);
+  expect(found.stdout).not.toContain('\x1b');
+});
+
+test('a bad file exits 2 with one line, the rest is reported, and names in the page stay text', async () => {
+  const { code, stdout, stderr } = await oldgrowth('audit', 'trees', '--json', '--html', 'report.html');
+  expect([code, stderr]).toEqual([2, expect.stringMatching(/^trees.A broken.glb: The file is truncated[^\n]*\n$/)]);
+  expect(JSON.parse(stdout).files).toMatchObject([
+    { findings: [], error: expect.stringContaining('truncated') },
+    {
+      file: join('trees', 'Бреза & Co.glb'),
+      findings: [{ rule: 'metallic-dielectric', severity: 'error', material: NAME }],
+    },
+  ]);
+  const page = read('report.html').toString();
+  expect(page.match(/<img [^>]{0,33}/g)).toEqual(['<img alt="" src="data:image/webp;base6']);
+  expect(page).toContain('Бреза &amp; Co.glb');
+});
+
+test('fix does the rest of a batch, and never writes over its input', async () => {
+  const [batch, over] = await Promise.all([
+    oldgrowth('fix', 'trees', '-o', 'fixed', '--json'),
+    oldgrowth('fix', 'sound.glb', '-o', './sound.glb'),
+  ]);
+  expect([batch.code, readdirSync(join(folder, 'fixed'))]).toEqual([2, ['Бреза & Co.glb']]);
+  expect(rulesOf(JSON.parse(batch.stdout).files[1].changes)).toEqual(['metallic-dielectric']);
+  expect([over.code, over.stderr, read('sound.glb').equals(sound)]).toEqual([
+    2,
+    expect.stringContaining('part of the input'),
+    true,
+  ]);
+});
+
+test('pack shows progress and costs, and skips unchanged work', async () => {
+  const first = await oldgrowth('pack', 'Bark.zip', '-o', 'bark', '--size', '1x2');
+  expect([first.code, first.stderr]).toEqual([0, expect.stringContaining('100%')]);
+  expect(first.stdout).toMatch(/download +GPU memory\n +source .*\n +1k [^]*Encoded 3 maps/);
+  expect(JSON.parse(read('bark/manifest.json')).sizeMetres).toEqual([1, 2]);
+  expect(JSON.parse((await oldgrowth('pack', 'Bark.zip', '-o', 'bark', '--json')).stdout)).toMatchObject({
+    encoded: 0,
+    unchanged: 3,
+  });
+});
+
+test('sky writes the sun, and the sky without it', async () => {
+  expect((await oldgrowth('sky', 'sky.hdr', '-o', 'split.exr')).code).toBe(0);
+  expect(JSON.parse(read('split.json')).sun.direction).toEqual(
+    [0, 0.67, 0.74].map((value) => expect.closeTo(value, 1)),
+  );
+  expect(Math.max(...(await readFloatImage({ name: '', bytes: read('split.exr') })).data)).toBeLessThan(1.1);
+});
+
+test('a wrong argument exits 2 and writes nothing', async () => {
+  const results = await Promise.all([
+    oldgrowth('pack', 'Bark.zip', '-o', 'none', '--tiers', '3k'),
+    oldgrowth('sky', 'sound.glb', '-o', 'none'),
+  ]);
+  expect(results.map(({ code, stderr }) => [code, /\n +at /.test(stderr)])).toEqual([
+    [2, false],
+    [2, false],
+  ]);
+  expect(existsSync(join(folder, 'none'))).toBe(false);
+});
