@@ -30,7 +30,11 @@ function spell(injections: Injections, shader: 'vertex' | 'fragment', language: 
   const scopes: Record<string, string> = { U: 'uniforms.', I: `${shader}Inputs.`, O: 'vertexOutputs.' };
   const translate = (code: string): string =>
     language === 'glsl'
-      ? code.replace(/\b[UIO]\./g, '').replace(/\bI_PIXEL/g, 'gl_FragCoord.xy')
+      ? code
+          .replace(/\b[UIO]\./g, '')
+          .replace(/\bI_PIXEL/g, 'gl_FragCoord.xy')
+          // Babylon turns the first "varying" of each statement into "in" or "out", even inside a name.
+          .replace(/\bvarying([AB])\b/g, 'blended$1')
       : code
           .replace(/\bI_PIXEL/g, 'I.position.xy')
           .replaceAll(`${UNIFORMS}[`, `U.${UNIFORMS}[`)
