@@ -1,6 +1,8 @@
 /** The engine-free core. */
+export { bakeField } from './light/bake.ts';
 export { LightField, type Light } from './light/field.ts';
 export type { CanopyMap, FieldScene, ListedTree, Medium, Occluder } from './light/scene.ts';
-export { solveField, type SolveOptions } from './light/solve.ts';
+export { loadField, solveField, type SolveOptions } from './light/solve.ts';
 export { FIELD_TIERS, type Tier } from './light/tiers.ts';
 export type { Geometry, Image, Look, MeshPart, Point, Rgb } from './tree/part.ts';
+export * from './wood/public.ts';

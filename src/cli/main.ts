@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { describeError } from '../assets/input.ts';
 import { addAudit } from './audit.ts';
+import { addBake } from './bake.ts';
 import { addFix } from './fix.ts';
 import { addPack } from './pack.ts';
 import { addSky } from './sky.ts';
@@ -16,7 +17,7 @@ const program = new Command('oldgrowth')
   .exitOverride();
 
 // A command's file declares its arguments, and imports the code that does the work only when it runs.
-const COMMANDS: ((program: Command) => void)[] = [addAudit, addFix, addPack, addSky, addWood];
+const COMMANDS: ((program: Command) => void)[] = [addAudit, addFix, addPack, addBake, addSky, addWood];
 for (const add of COMMANDS) add(program);
 
 // A reader such as `head` may close the pipe early.

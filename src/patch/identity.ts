@@ -3,6 +3,9 @@ import { cellRandom, vec3 } from '../shading/gpu.ts';
 import { hashNumbers } from './maths.ts';
 import { remember } from './remember.ts';
 
+/** The uniform that holds it. */
+export const IDENTITY = 'ogIdentity';
+
 /** With an instance's index added, a 32-bit float still holds it exactly. */
 const RANGE = 2 ** 22;
 

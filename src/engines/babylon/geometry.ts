@@ -3,11 +3,13 @@ import type { Texture } from '@babylonjs/core/Materials/Textures/texture.js';
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { InstancedMesh } from '@babylonjs/core/Meshes/instancedMesh.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+import { identityOf } from '../../patch/identity.ts';
 import { hashNumbers, placeInstances, scaleOf, transformUvs } from '../../patch/maths.ts';
 import { ATTRIBUTES, type Patch } from '../../patch/patch.ts';
 import { remember } from '../../patch/remember.ts';
 import type { Geometry } from '../../tree/part.ts';
 import { colorMapOf } from './materials.ts';
+import { INSTANCE_IDENTITY } from './shader.ts';
 
 const sourceOf = (mesh: AbstractMesh): Mesh => (mesh as InstancedMesh).sourceMesh ?? mesh;
 
@@ -68,6 +70,20 @@ export function fingerprint(mesh: AbstractMesh): number {
   );
   const thin = thinMatrices(mesh);
   return thin ? hashNumbers(hash + thinCount(mesh), thin, thinCount(mesh) * 16) : hash;
+}
+
+export const meshIdentity = (mesh: AbstractMesh, material: Material): number =>
+  identityOf(mesh, material, mesh.getWorldMatrix().m, mesh.getTotalVertices());
+
+/** Gives a mesh and each of its instances its number in an instanced buffer. False if it has no instances. */
+export function identifyInstances(mesh: AbstractMesh, material: Material): boolean {
+  const source = sourceOf(mesh);
+  if (!source.instances.length) return false;
+  if (!(INSTANCE_IDENTITY in (source.instancedBuffers ?? {}))) source.registerInstancedBuffer(INSTANCE_IDENTITY, 1);
+  source.instancedBuffers[INSTANCE_IDENTITY] = meshIdentity(source, material);
+  for (const instance of source.instances)
+    instance.instancedBuffers[INSTANCE_IDENTITY] = meshIdentity(instance, material);
+  return true;
 }
 
 const computedBy = new WeakMap<object, Patch['attributes']>();

@@ -10,14 +10,15 @@ import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { SubMesh } from '@babylonjs/core/Meshes/subMesh.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import type { TextureCache } from '../../patch/bindings.ts';
+import { IDENTITY } from '../../patch/identity.ts';
 import { ATTRIBUTES, MAX_TEXTURES, textureName, type Patch } from '../../patch/patch.ts';
 import { remember } from '../../patch/remember.ts';
 import type { DataTexture } from '../../patch/texture.ts';
 import { UNIFORMS } from '../../patch/uniforms.ts';
 import type { SceneState } from '../../scene/state.ts';
-import { ensureAttributes } from './geometry.ts';
+import { ensureAttributes, identifyInstances, meshIdentity } from './geometry.ts';
 import { isPbr } from './materials.ts';
-import { fragmentInjections, vertexInjections, type Injections } from './shader.ts';
+import { fragmentInjections, INSTANCE_IDENTITY, vertexInjections, type Injections } from './shader.ts';
 
 export const PLUGIN_NAME = 'Oldgrowth';
 const WGSL = 1;
@@ -54,7 +55,7 @@ export class PatchPlugin extends MaterialPluginBase {
   readonly #textures: TextureCache<BaseTexture>;
 
   constructor(material: Material, patch: Patch, state: SceneState, textures: TextureCache<BaseTexture>) {
-    super(material, PLUGIN_NAME, 900, { OLDGROWTH: 0 }, false);
+    super(material, PLUGIN_NAME, 900, { OLDGROWTH: 0, OG_INSTANCE_IDENTITY: false }, false);
     this.#patch = patch;
     this.#state = state;
     this.#textures = textures;
@@ -83,12 +84,15 @@ export class PatchPlugin extends MaterialPluginBase {
   override prepareDefinesBeforeAttributes(defines: MaterialDefines, _scene: Scene, mesh: AbstractMesh): void {
     ensureAttributes(mesh, this.#patch);
     defines.OLDGROWTH = this.#patch.programId;
+    defines.OG_INSTANCE_IDENTITY =
+      this.#patch.identifies && defines.INSTANCES && !defines.THIN_INSTANCES && identifyInstances(mesh, this._material);
     defines._needNormals = true;
     if (this.#patch.varyings) defines._needUVs = true;
   }
 
   override getAttributes(attributes: string[]): void {
     if (this.#patch.attributes) attributes.push(...ATTRIBUTES);
+    if (this.#patch.identifies) attributes.push(INSTANCE_IDENTITY);
   }
 
   override getSamplers(samplers: string[]): void {
@@ -96,7 +100,7 @@ export class PatchPlugin extends MaterialPluginBase {
   }
 
   override getUniforms(): { externalUniforms: string[] } {
-    return { externalUniforms: [UNIFORMS] };
+    return { externalUniforms: [UNIFORMS, IDENTITY] };
   }
 
   override getCustomCode(shader: string, language = 0): Injections {
@@ -129,6 +133,10 @@ export class PatchPlugin extends MaterialPluginBase {
       for (let i = 4; i < 7; i++) uniforms[i] = Math.PI * Math.min(uniforms[i], 1) ** 2.2;
     }
     effect.setFloatArray4(UNIFORMS, uniforms);
+    if (patch.identifies) {
+      effect.setFloat(IDENTITY, meshIdentity(subMesh.getRenderingMesh(), this._material));
+      identifyInstances(subMesh.getRenderingMesh(), this._material);
+    }
     // An upload disturbs the active texture unit, so all come before any is set.
     const { length } = patch.textures;
     for (let i = 0; i < length; i++) bound[i] = this.#textures.bind(this.#held, i, patch.textures[i].read());

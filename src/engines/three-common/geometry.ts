@@ -10,6 +10,7 @@ import {
   type Mesh,
   type MeshStandardMaterial,
 } from 'three';
+import { identityOf } from '../../patch/identity.ts';
 import { hashNumbers, placeInstances, scaleOf, transformUvs } from '../../patch/maths.ts';
 import { ATTRIBUTES, type Patch } from '../../patch/patch.ts';
 import { remember } from '../../patch/remember.ts';
@@ -118,6 +119,9 @@ export function fingerprint(mesh: Mesh): number {
   }
   return hash;
 }
+
+export const meshIdentity = (mesh: Mesh, material: Material): number =>
+  identityOf(mesh, material, mesh.matrixWorld.elements, mesh.geometry.attributes.position.count);
 
 const computedBy = new WeakMap<BufferGeometry, Patch['attributes']>();
 

@@ -1,0 +1,12 @@
+import { PBRMaterial } from '@babylonjs/core/Materials/PBR/pbrMaterial.js';
+import type { Scene } from '@babylonjs/core/scene.js';
+import { createWood } from '../../wood/effect.ts';
+import type { WoodOptions } from '../../wood/options.ts';
+import { patcher } from './host.ts';
+
+/** A stock material that cuts any mesh from a log. It needs no UVs. `scene` defaults to the last one created. */
+export function woodMaterial(options?: WoodOptions & { scene?: Scene }): PBRMaterial {
+  return createWood(patcher, options, (name) =>
+    Object.assign(new PBRMaterial(name, options?.scene), { metallic: 0, roughness: 1 }),
+  );
+}

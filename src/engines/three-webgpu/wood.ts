@@ -1,0 +1,9 @@
+import { MeshStandardNodeMaterial } from 'three/webgpu';
+import { createWood } from '../../wood/effect.ts';
+import type { WoodOptions } from '../../wood/options.ts';
+import { patcher } from './patcher.ts';
+
+/** A stock material that cuts any mesh from a log. It needs no UVs. */
+export function woodMaterial(options?: WoodOptions): MeshStandardNodeMaterial {
+  return createWood(patcher, options, (name) => new MeshStandardNodeMaterial({ name }));
+}
