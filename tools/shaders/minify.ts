@@ -3,6 +3,9 @@
 const shortName = (index: number): string =>
   String.fromCharCode(97 + (index % 26)) + (index < 26 ? '' : String.fromCharCode(64 + Math.floor(index / 26)));
 
+/** naga zeroes the copy that a spread makes, though it is always assigned whole. */
+const SPREAD_ZEROES = /(\bog_\w+ changed(?:_\d+)?)=[^;]*;/g;
+
 /** The fewest digits that still name the same 32-bit float. */
 function shortestFloat(literal: string): string {
   const exact = Math.fround(parseFloat(literal));
@@ -57,7 +60,7 @@ const rename = (text: string, names: ReadonlyMap<string, string>): string =>
 
 export function minify(wgslText: string, glslText: string): { wgsl: string; glsl: string } {
   const wgsl = tighten(wgslText);
-  const glsl = inlineTemporaries(tighten(glslText));
+  const glsl = inlineTemporaries(tighten(glslText)).replace(SPREAD_ZEROES, '$1;');
   if (wgsl.startsWith('struct')) return { wgsl, glsl };
 
   const wgslLocals = new Set(wgsl.match(/(?<=\b(?:let|var|const) )\w+|(?<=[(,])\w+(?=:)/g));
