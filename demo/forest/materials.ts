@@ -3,13 +3,15 @@ import { bough, frond, grassTuft, litter, photograph, relief, sorrel } from './p
 
 /** The photographs that ez-tree ships, which its package does not export by name. */
 const PHOTOGRAPHS = import.meta.glob<string>(
-  '../../node_modules/@dgreenheck/ez-tree/src/lib/assets/*/{ash,oak,pine,willow}_{color,normal}*',
+  '../../node_modules/@dgreenheck/ez-tree/src/lib/assets/*/{ash,birch,oak,pine,willow}_*',
   { eager: true, query: '?url', import: 'default', exhaustive: true },
 );
 
+export const photographUrl = (name: string): string =>
+  Object.entries(PHOTOGRAPHS).find(([path]) => path.endsWith(name))![1];
+
 async function loadPhotograph(name: string): Promise<ImageBitmap> {
-  const [, url] = Object.entries(PHOTOGRAPHS).find(([path]) => path.endsWith(name))!;
-  return createImageBitmap(await (await fetch(url)).blob());
+  return createImageBitmap(await (await fetch(photographUrl(name))).blob());
 }
 
 async function bark(name: string, scan: string, colour: Vec3): Promise<MaterialDescription> {

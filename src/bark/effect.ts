@@ -18,6 +18,7 @@ import {
 import type { Tier } from '../light/tiers.ts';
 import type { ShaderCode } from '../patch/code.ts';
 import type { Effect, PatchTexture } from '../patch/effect.ts';
+import type { Rgb } from '../tree/part.ts';
 import { barkAttributes } from './attributes.ts';
 
 /** A tile that is ready to bind. */
@@ -30,12 +31,19 @@ export interface BarkSet {
   tileMetres: readonly [number, number];
   /** Zero where there is no height map. */
   reliefMetres: number;
+  meanColor: Rgb;
 }
 
 export interface BarkBase {
   color: PatchTexture;
   normal?: PatchTexture;
   heightMetres: number;
+}
+
+export interface BarkPlacing {
+  seed?: number;
+  metresPerUnit?: number;
+  base?: BarkBase;
 }
 
 const GENERATED = {
@@ -54,7 +62,8 @@ const SCANNED = {
 const present = (...steps: (ShaderCode | false | undefined)[]): ShaderCode[] => steps.filter((step) => !!step);
 
 /** Later steps may take `LimbPoint`, `BarkMapping` and `BarkSample`, which holds the bark's height. */
-export function barkEffect(set: BarkSet, tier: Tier, seed = 0, base?: BarkBase): Effect {
+export function barkEffect(set: BarkSet, tier: Tier, placing: BarkPlacing = {}): Effect {
+  const { seed = 0, metresPerUnit = 1, base } = placing;
   const { read, detail, parallax, shadow } = set.normal ? SCANNED : GENERATED;
   const deep = tier === 'high' && set.reliefMetres > 0;
   const shared = {
@@ -62,6 +71,7 @@ export function barkEffect(set: BarkSet, tier: Tier, seed = 0, base?: BarkBase):
     inherent: true,
     varyings: true,
     attributes: barkAttributes,
+    meanColor: set.meanColor,
     inputs: {
       barkColor: set.color,
       barkNormal: set.normal,
@@ -69,6 +79,7 @@ export function barkEffect(set: BarkSet, tier: Tier, seed = 0, base?: BarkBase):
       barkTileMetres: set.tileMetres,
       barkRelief: set.reliefMetres,
       barkSeed: seed,
+      barkMetresPerUnit: metresPerUnit,
       barkBase: base?.color,
       barkBaseNormal: base?.normal,
       barkBaseMetres: base?.heightMetres,
@@ -92,6 +103,6 @@ export function barkEffect(set: BarkSet, tier: Tier, seed = 0, base?: BarkBase):
       ),
       sun: present(deep && shadow),
     },
-    fallback: base ? barkEffect(set, tier, seed) : { ...shared, steps: flat },
+    fallback: base ? barkEffect(set, tier, { seed, metresPerUnit }) : { ...shared, steps: flat },
   };
 }

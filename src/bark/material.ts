@@ -30,6 +30,6 @@ export async function createBark<Material extends object, Made extends Material>
     (cause: Error) => Promise.reject(new Error(`barkMaterial: ${cause.message}`, { cause })),
   );
   const material = create(`${options.species ?? 'scanned'} bark`);
-  attachEffect(patcher, material, barkEffect(set, tier, options.seed, base), { ...wetEffect, inherent: true });
+  attachEffect(patcher, material, barkEffect(set, tier, { ...options, base }), { ...wetEffect, inherent: true });
   return material;
 }

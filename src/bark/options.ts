@@ -32,6 +32,8 @@ export interface BarkOptions {
   quality?: Tier;
   /** A whole number: another seed, another tile. Default 0. */
   seed?: number;
+  /** 0.01 for a scene in centimetres. Default 1. */
+  metresPerUnit?: number;
 }
 
 const SURFACE_PARTS = ['roughness', 'height', 'occlusion'] as const;
@@ -89,6 +91,7 @@ export function readBarkOptions(given: BarkOptions | Address = {}): BarkOptions 
     for (const side of sides) checkMetres('sizeMetres', side, 0.02, 50);
   }
   if (reliefMetres !== undefined) checkMetres('reliefMetres', reliefMetres, 0, 0.3);
+  checkMetres('metresPerUnit', given.metresPerUnit ?? 1, 0.0001, 1000);
   if (base !== undefined) {
     checkAddress('base.color', base?.color);
     if (base.normal !== undefined) checkAddress('base.normal', base.normal);

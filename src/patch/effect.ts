@@ -1,4 +1,4 @@
-import type { Geometry, Point } from '../tree/part.ts';
+import type { Geometry, Point, Rgb } from '../tree/part.ts';
 import type { ShaderCode } from './code.ts';
 import type { DataTexture } from './texture.ts';
 
@@ -59,6 +59,8 @@ export interface Effect {
   readonly inherent?: boolean;
   /** Its steps are skipped while this is off, with no new program. */
   readonly switch?: { readonly on: boolean };
+  /** What it multiplies the material's colour by, on average, so that the light field scatters the right light. */
+  readonly meanColor?: Rgb;
   /** The same with fewer textures, for a material that has no room. Without one the effect is left out. */
   readonly fallback?: Effect;
 }

@@ -1,4 +1,5 @@
 /** Turns an engine's material into a `Look`, reading its textures through the GPU. */
+import { effectsOn } from '../patch/attach.ts';
 import type { MaterialFacts, SceneHost, TextureFacts } from '../patch/host.ts';
 import { remember } from '../patch/remember.ts';
 import { PROBE_BANDS_PER_PICTURE, PROBE_LEVELS } from '../shading/probe.ts';
@@ -62,8 +63,10 @@ export class LookReader {
     ]);
 
     const whole = alpha ? withAlpha(color, alpha, alphaMap![1]) : color;
+    const tint = effectsOn(material).find((effect) => effect.meanColor)?.meanColor ?? [1, 1, 1];
     const look: Look = {
       ...facts,
+      color: [facts.color[0] * tint[0], facts.color[1] * tint[1], facts.color[2] * tint[2]],
       image: picture(whole),
       metalness: facts.metalness * metalness,
       roughness: facts.roughness * roughness,

@@ -100,14 +100,16 @@ export function birchBark(uv: Vec2, seed: number, metres: number): TileTexel {
   const paper = barkScales(torn, tile, vec2(0.14, 0.022), 1, 24);
   const lenticel = barkSpots(level, tile, vec2(0.04, 0.008), vec2(0.018, 0.0017), 0.6, 25);
   const dash = barkSpots(torn.add(field.fine.yz.mul(0.0015)), tile, vec2(0.1, 0.035), vec2(0.04, 0.005), 0.45, 26);
-  const burst = barkSpots(level.add(vec2(band.y * 0.018, 0)), tile, vec2(0.2, 0.25), vec2(0.06, 0.11), 0.65, 27);
+  const burst = barkSpots(level.add(vec2(band.y * 0.018, 0)), tile, vec2(0.25, 0.33), vec2(0.075, 0.15), 0.5, 27);
   const cork = barkScales(field.at.add(field.fine.xy.mul(0.002)), tile, vec2(0.008, 0.016), 0.9, 28);
 
   const diamond = 1 - abs(burst.offset.x) * 1.2 - abs(burst.offset.y);
+  // Rough belts run part of the way round, where the paper has burst.
+  const belt = 0.55 * band.z + 0.5 * field.broad.y + 0.15 * field.fine.y - 0.5;
   const corky = smoothstep(
     0,
     0.14,
-    max(diamond, dash.inside - 0.15) + 0.25 * field.middle.z + 0.25 * (cork.random.x - 0.5),
+    max(max(diamond, dash.inside - 0.15), belt) + 0.25 * field.middle.z + 0.25 * (cork.random.x - 0.5),
   );
   const pore = smoothstep(0, 0.5, lenticel.inside + 0.3 * field.fine.z);
   const peeled = 1 - smoothstep(0.08, 0.16, paper.height);
@@ -121,12 +123,12 @@ export function birchBark(uv: Vec2, seed: number, metres: number): TileTexel {
   const soiled = smoothstep(
     -0.3,
     1.1,
-    0.6 * band.z + 0.5 * field.broad.y + 0.4 * field.fine.y + 0.2 * field.grit.y + 0.6 * saturate(diamond + 0.9),
+    0.6 * band.z + 0.5 * field.broad.y + 0.4 * field.fine.y + 0.2 * field.grit.y + 0.45 * saturate(diamond + 0.9),
   );
   let color = mix(
     mix(white, vec3(0.5, 0.38, 0.27), 0.6 * peeled * saturate(0.4 + field.broad.x)),
-    vec3(0.24, 0.23, 0.2),
-    0.75 * soiled,
+    vec3(0.2, 0.195, 0.165),
+    0.85 * soiled,
   );
   color = mix(
     color.mul(1 - 0.45 * paper.tucked * paper.tucked * saturate(field.middle.y)),

@@ -36,14 +36,14 @@ export function douglasFirBark(uv: Vec2, seed: number, metres: number): TileTexe
 
   const layers = barkNoise(vec2(level * metres, field.at.y), tile, vec2(metres / 26, 0.12), 29).x;
   const cork = mix(
-    vec3(0.085, 0.054, 0.034),
-    vec3(0.21, 0.13, 0.072),
+    vec3(0.115, 0.068, 0.04),
+    vec3(0.27, 0.16, 0.085),
     smoothstep(-0.1, 1, layers + 0.7 * field.broad.x),
   );
   const exposed = smoothstep(0.15, 0.65, level + 0.12 * field.middle.y + 0.2 * (slab.random.z - 0.5));
   const fresh = smoothstep(0.7, 1.05, flake.random.z * 0.5 + slab.random.y * 0.55 + 0.25 * field.broad.x);
-  const outer = mix(barkVary(vec3(0.15, 0.12, 0.088), slab.random.sub(0.5), 0.55), vec3(0.19, 0.11, 0.062), fresh);
-  const dirt = (1 - 0.15 * slab.tucked) * (1 - 0.25 * crack) * (0.45 + 0.7 * smoothstep(-0.1, 0.9, level));
+  const outer = mix(barkVary(vec3(0.185, 0.145, 0.108), slab.random.sub(0.5), 0.55), vec3(0.23, 0.13, 0.072), fresh);
+  const dirt = (1 - 0.15 * slab.tucked) * (1 - 0.25 * crack) * (0.6 + 0.55 * smoothstep(-0.1, 0.9, level));
   const albedo = barkVary(barkVary(mix(cork, outer, exposed), flake.random.sub(0.5), 0.6), field.fine, 0.33).mul(dirt);
   return barkWeather({ albedo, height, roughness: 0.92 - 0.08 * exposed }, field, exposed, 0.5, 0.35);
 }

@@ -37,8 +37,8 @@ const BLEND_ALONG = 0.07;
 const WIDEST_BLENDED_PIXEL = 0.02;
 
 /** Turns the attributes of `src/bark/attributes.ts` into world metres. */
-export function barkVertex(vertex: Vertex, barkSeed: number): Vertex {
-  const scales = vec3(length(vertex.axisX), length(vertex.axisY), length(vertex.axisZ));
+export function barkVertex(vertex: Vertex, barkSeed: number, barkMetresPerUnit: number): Vertex {
+  const scales = vec3(length(vertex.axisX), length(vertex.axisY), length(vertex.axisZ)).mul(barkMetresPerUnit);
   const mainAxis = floor(vertex.attributeB.z / 2);
   const rolled = mainAxis < 0.5 ? scales : mainAxis < 1.5 ? scales.yzx : scales.zxy;
   const level = sqrt(rolled.y * rolled.z);
@@ -119,9 +119,15 @@ function collarNormal(point: LimbPoint, normal: Vec3, tangent: Vec3, bitangent: 
 }
 
 /** `barkTileMetres.y` is negative for a tile that is stored top row first. */
-export function barkMapping(surface: Surface, point: LimbPoint, barkTileMetres: Vec2): BarkMapping {
-  const stepX = dpdx(surface.position);
-  const stepY = dpdy(surface.position);
+export function barkMapping(
+  surface: Surface,
+  point: LimbPoint,
+  barkTileMetres: Vec2,
+  barkMetresPerUnit: number,
+): BarkMapping {
+  const position = surface.position.mul(barkMetresPerUnit);
+  const stepX = dpdx(position);
+  const stepY = dpdy(position);
   const offsetX = dpdx(point.offset);
   const offsetY = dpdy(point.offset);
   const radius = length(point.offset) + 1e-9;
@@ -139,13 +145,13 @@ export function barkMapping(surface: Surface, point: LimbPoint, barkTileMetres: 
   const face = cross(stepX, stepY);
   const area = length(face);
   const density = abs(placeX.x * placeY.y - placeX.y * placeY.x) / area;
-  const isPrecise = area > 1e-13 * dot(surface.position, surface.position);
+  const isPrecise = area > 1e-13 * dot(position, position);
   if (isPrecise && (density < 0.22 || density > 5)) {
     const facing = abs(face);
     const across = facing.x > max(facing.y, facing.z) ? vec3(0, 0, 1) : vec3(1, 0, 0);
     const along = facing.y > max(facing.x, facing.z) ? vec3(0, 0, 1) : vec3(0, 1, 0);
     const isEnd = abs(abs(offsetX.x * offsetY.y - offsetX.y * offsetY.x) / area - 1) < 0.4;
-    place = isEnd ? point.offset : vec2(dot(surface.position, across), dot(surface.position, along));
+    place = isEnd ? point.offset : vec2(dot(position, across), dot(position, along));
     placeX = isEnd ? offsetX : vec2(dot(stepX, across), dot(stepX, along));
     placeY = isEnd ? offsetY : vec2(dot(stepY, across), dot(stepY, along));
     sector = 0;

@@ -1,5 +1,5 @@
 /** A limb's smooth centre line, from its rings. */
-import { dot, length, mix, normalize, vec3, type Vec3 } from '../shading/gpu.ts';
+import { cross, dot, length, mix, normalize, vec3, type Vec3 } from '../shading/gpu.ts';
 import { UP } from './limbs-base.ts';
 import type { Ring, Rings } from './limbs-rings.ts';
 
@@ -68,7 +68,14 @@ function smooth(chain: Ring[], spacing: number): Station[] {
     const centre = to.centre.sub(from.centre).div(weight);
     return stations.push({ centre, axis, top: UP, radius: (to.radius - from.radius) / weight, upright: 0 });
   });
-  return stations;
+  // Where the limb is long enough, its centres give a truer direction than a rough surface does.
+  return stations.map((station, index) => {
+    const reach = Math.ceil((1.5 * station.radius) / spacing);
+    const run = stations[Math.min(index + reach, stations.length - 1)].centre.sub(
+      stations[Math.max(index - reach, 0)].centre,
+    );
+    return length(run) > station.radius ? { ...station, axis: normalize(run) } : station;
+  });
 }
 
 /** A bump on a scan also cuts into rings of its own, but they are few, flat or open. */
@@ -80,6 +87,11 @@ function isLimb(chain: Ring[], spacing: number): boolean {
   return tubular && closed && chain.length * spacing > (2 * total(radiusOf)) / chain.length;
 }
 
+/** A cap, a skirt of ground or a ragged end says nothing of the centre line, which runs straight on through it. */
+function isSide({ flow, normal, perimeter }: Ring): boolean {
+  return length(flow) > 0.35 * perimeter && length(cross(normal, normalize(flow))) < 0.2 * perimeter;
+}
+
 /** The limb that each ring belongs to. Stems come before their forks. */
 export function traceSpines({ rings, spacing }: Rings): Map<Ring, Spine> {
   const spineOf = new Map<Ring, Spine>();
@@ -88,8 +100,9 @@ export function traceSpines({ rings, spacing }: Rings): Map<Ring, Spine> {
     const chain = [first];
     for (let ring = first.heir; ring; ring = ring.heir) chain.push(ring);
     const stem = first.parent && spineOf.get(first.parent);
-    const stations = stem && !isLimb(chain, spacing) ? [] : smooth(chain, spacing);
-    const spine = stations.length ? { stations, start: first.level * spacing, spacing, stem } : stem;
+    const sides = chain.some(isSide) ? chain.slice(chain.findIndex(isSide), chain.findLastIndex(isSide) + 1) : chain;
+    const stations = stem && !isLimb(chain, spacing) ? [] : smooth(sides, spacing);
+    const spine = stations.length ? { stations, start: sides[0].level * spacing, spacing, stem } : stem;
     if (spine) for (const ring of chain) spineOf.set(ring, spine);
   }
   return spineOf;

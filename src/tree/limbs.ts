@@ -115,13 +115,16 @@ function analyse(geometry: Geometry, scale: Point): Limbs {
   mesh.pointOf.forEach((point, vertex) => {
     const spine = spineOf.get(ringOf[point]);
     if (!spine) return;
-    const { centre, axis, top, upright } = stationAt(spine, distance[point]);
+    // Above a buttress or a bend the rings are wavy, and bands of bark must not be.
+    const rough = stationAt(spine, distance[point]);
+    const along = distance[point] + dot(mesh.points[point].sub(rough.centre), rough.axis);
+    const { centre, axis, top, upright } = stationAt(spine, along);
     const away = mesh.points[point].sub(centre);
     const [x, y] = [dot(away, top), dot(away, cross(axis, top))];
     limbs.axes.set(toPoint(axis), 3 * vertex);
     limbs.radii[vertex] = Math.hypot(x, y);
     limbs.angles[vertex] = Math.atan2(y, x);
-    limbs.distances[vertex] = distance[point] + headStarts.get(spine)!;
+    limbs.distances[vertex] = along + headStarts.get(spine)!;
     limbs.uprights[vertex] = upright;
     const joint = joints.get(spine);
     if (!joint) return;
