@@ -100,7 +100,7 @@ function dress(perch: Perch, random: Random, lushness: number): Card[] {
   if (Math.abs(direction.y) > 0.87) {
     const out = normalize(cross(direction, cross(heading, direction)));
     if (height < 2 || random() < 0.4) return [fern(normalize(out.add(UP)), out)];
-    return [beard(cross(UP, out), spot().add(out.mul(0.9 * radius)), 0.7)];
+    return [beard(cross(UP, out), spot().add(out.mul(0.9 * radius)), 0.5)];
   }
   const top = normalize(cross(cross(direction, UP), direction));
   const cards = radius > 0.04 && random() < 0.3 ? [fern(UP, top)] : [];

@@ -18,10 +18,12 @@ export interface MossRecipe {
   uvMetres?: readonly number[];
   /** The material covers foliage too. */
   leafy?: boolean;
+  /** An earlier step makes a `BarkSample`. */
+  furrowed?: boolean;
 }
 
 /** Short of texture units, it first gives up the root map, and then the tile. */
-export function mossEffect({ habit, tile, tier, roots, uvMetres, leafy }: MossRecipe): Effect {
+export function mossEffect({ habit, tile, tier, roots, uvMetres, leafy, furrowed }: MossRecipe): Effect {
   const planes = tier === 'high' ? detail.mossDeepPlanes : detail.mossNearestPlane;
   const tilesPerUv = uvMetres?.map((metres) => metres / MOSS_TILE_METRES);
   const withTextures = (count: number): Effect => ({
@@ -34,6 +36,7 @@ export function mossEffect({ habit, tile, tier, roots, uvMetres, leafy }: MossRe
         ...(uvMetres ? [detail.mossPassUvs] : []),
       ],
       surface: [
+        furrowed ? mask.mossFurrow : mask.mossHollow,
         mask.mossSite,
         ...(leafy ? [mask.mossSpareFoliage] : []),
         count ? (uvMetres ? detail.mossOnUvs : planes) : detail.mossPlain,

@@ -1,4 +1,5 @@
 /** growMoss, for any engine. */
+import { BarkSample } from '../generated/bark.ts';
 import { attachEffect, effectsOn } from '../patch/attach.ts';
 import type { SceneHost } from '../patch/host.ts';
 import { mergePlacements, type SurveyedMaterial } from '../scene/survey.ts';
@@ -26,10 +27,10 @@ const DEFAULTS: Required<GrowMossValues> = {
   ...DEFAULT_AMOUNTS,
   lichen: 0.5,
   rainFrom: [-1, 0, 0.6],
-  color: [0.072, 0.108, 0.016],
+  color: [0.08, 0.12, 0.018],
 };
 /** Ground faces up everywhere, so it needs less to be half covered. */
-const VIGOR: Record<Substrate, number> = { tree: 2.15, rock: 1.8, ground: 1.1 };
+const VIGOR: Record<Substrate, number> = { tree: 2.25, rock: 1.8, ground: 1.1 };
 const ROCK = /(^|[^a-z])(rock(?!et|ing)|stone|boulder|cliff|granite|fels|stein|roche|roca|pedra)|камень|скал|岩/;
 
 function isRock({ look, placements }: SurveyedMaterial): boolean {
@@ -43,6 +44,9 @@ function substrateOf(surveyed: SurveyedMaterial): Substrate {
 }
 
 const hasOwnBase = (material: object): boolean => effectsOn(material).some(({ kind }) => kind === 'base');
+
+const isOwnBark = (material: object): boolean =>
+  effectsOn(material).some(({ steps }) => steps.surface?.some(({ returns }) => returns === BarkSample));
 
 function inverseLuminanceOf({ material, look, placements }: SurveyedMaterial): number {
   const [part] = mergePlacements(look, placements.filter(({ transforms }) => transforms.length).slice(0, 1));
@@ -122,6 +126,7 @@ export class Moss extends MossCapability<GrowMossOptions> {
       roots: substrate === 'ground' ? undefined : this.#roots,
       uvMetres: mapping === 'uv' && !hasOwnBase(material) ? uvMetres : undefined,
       leafy: role === 'plant',
+      furrowed: isOwnBark(material),
     });
     return {
       surveyed,
@@ -137,10 +142,11 @@ export class Moss extends MossCapability<GrowMossOptions> {
     const substrate = substrateOf(surveyed);
     const level = Math.hypot(rainFrom[0], rainFrom[2]) || 1;
     return {
-      color,
+      // On the ground it is mixed with litter.
+      color: substrate === 'ground' ? color.map((value) => 0.8 * value) : color,
       vigor: VIGOR[substrate] * Math.sqrt(age) * (0.55 + 0.75 * climate),
       rainSide: [rainFrom[0] / level, 0, rainFrom[2] / level],
-      bandMetres: 1 + 6 * climate ** 2,
+      bandMetres: 1 + 6 * climate ** 1.5,
       shift: [0.618, 0.755, 0.57].map((step) => 100 * ((step * (this.options.seed ?? 0)) % 1)),
       aloft: 0.12 + 0.45 * climate ** 2,
       lichen: substrate === 'ground' ? 0 : 1.45 * (lichen * age) ** 0.3,

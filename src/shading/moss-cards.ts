@@ -52,6 +52,7 @@ export function tangleSurface(surface: Surface): Surface {
     // The mat is thick and lies on wood: only what hangs free lets light through.
     transmittance: surface.transmittance.mul(tint).mul(0.8 * saturate(0.1 + 1.5 * free)),
     normal,
+    roughness: 0.6,
     specular: 0.1,
   };
 }

@@ -1,6 +1,7 @@
 /** Where moss and lichen grow. */
+import type { BarkSample } from './bark.ts';
 import { luminance } from './brdf-convert.ts';
-import { abs, dot, max, min, mix, sampleLevel, saturate, sin, vec3, vec4 } from './gpu.ts';
+import { abs, clamp, dot, max, min, mix, sampleLevel, saturate, sin, vec3, vec4 } from './gpu.ts';
 import type { Texture2D, Vec3, Vec4 } from './gpu.ts';
 import type { Surface, Vertex } from './stages.ts';
 
@@ -41,6 +42,11 @@ export interface MossSite {
   lichen: number;
   /** The detail is worth reading. */
   near: number;
+}
+
+export interface MossHollow {
+  /** The share by which growth is raised here. Negative on a ridge. */
+  depth: number;
 }
 
 /** Below this, no detail can lift a site to a stain. */
@@ -90,24 +96,34 @@ function mossWaves(point: Vec3, bend: Vec3): Vec3 {
   return sin(point.add(point.yzx.mul(vec3(0.61, -0.37, -0.83))).add(bend));
 }
 
-export function mossSite(surface: Surface, habit: MossHabit): MossSite {
+/** Any material's crevices: where it is occluded, and where its colour map is darker than usual. */
+export function mossHollow(surface: Surface, habit: MossHabit): MossHollow {
+  const darker = habit.inverseLuminance > 0 ? saturate(1.5 - luminance(surface.albedo) * habit.inverseLuminance) : 0.5;
+  return { depth: 0.55 * (1 - surface.occlusion) + 0.45 * (darker - 0.5) };
+}
+
+/** Our own bark knows its height. */
+export function mossFurrow(bark: BarkSample): MossHollow {
+  return { depth: 0.25 * (1 - bark.occlusion) + clamp(1.3 * (0.48 - bark.height), -0.16, 0.45) };
+}
+
+export function mossSite(surface: Surface, hollow: MossHollow, habit: MossHabit): MossSite {
   // Water runs down, so patches are taller than they are wide.
   const metres = surface.position.mul(habit.metresPerUnit).add(habit.shift);
   const point = metres.mul(vec3(1, 0.6, 1)).div(habit.patchMetres);
   const broad = mossWaves(point.mul(vec3(2.3, 1.9, 1.7)), vec3(0));
   const middle = mossWaves(point.zxy.mul(vec3(7.1, 6.1, 8.3)), broad.mul(2.3));
   const fine = mossWaves(point.yzx.mul(vec3(41, 25, 21)), middle.mul(3.1).add(broad.yzx.mul(4)));
-  const patches = 0.16 * dot(broad, broad.yzx.add(0.5)) + 0.2 * dot(middle, middle.yzx) + 0.085 * dot(fine, fine.yzx);
+  const patches = 0.17 * dot(broad, broad.yzx.add(0.5)) + 0.16 * dot(middle, middle.yzx) + 0.11 * dot(fine, fine.yzx);
 
-  const darker = habit.inverseLuminance > 0 ? saturate(1.5 - luminance(surface.albedo) * habit.inverseLuminance) : 0.5;
-  const crevice = 0.55 * (1 - surface.occlusion) + 0.45 * (darker - 0.5);
-  const normal = mix(surface.smoothNormal, surface.normal, 0.6);
+  const crevice = hollow.depth;
+  const normal = mix(surface.smoothNormal, surface.normal, 0.35);
   const tree = 1 + surface.varyingB.w;
   const band = mossBand(surface.varyingB.z, surface.smoothNormal.y, habit.bandMetres * tree, habit.aloft);
   const shade = 1.2 - 0.2 * surface.openSky;
   const favour = habit.vigor * mossFacing(normal, habit.rainSide) * band * mix(1, tree, 0.5) * shade;
   // Even the best place keeps some bare wood, or a stump would be a green lump.
-  const growth = min(favour, 0.84 + 0.2 * favour) * (1 + patches + crevice);
+  const growth = min(favour, 0.8 + 0.22 * favour) * (1 + patches + crevice);
 
   // Lichen takes what moss leaves: ridges, and the dry side. It needs something upright to stand on.
   const colonies = 0.13 * dot(fine, fine.zxy.add(0.8)) + 0.13 * (middle.y + middle.z * broad.x - broad.z);

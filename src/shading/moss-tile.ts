@@ -137,7 +137,7 @@ export function featherMossTexel(uv: Vec2, seed: number): Vec4 {
 
 /** Upright shoots, seen from above as stars of leaves and packed into cushions, as in Dicranum and Polytrichum. */
 export function cushionMossTexel(uv: Vec2, seed: number): Vec4 {
-  let top: MossShoot = { toMiddle: vec2(0), slope: vec2(0), level: 0, brightness: 0.12 };
+  let top: MossShoot = { toMiddle: vec2(0), slope: vec2(0), level: 0, brightness: 0.26 };
   for (let layer = 0; layer < 14; layer++) {
     const cells = 76 - 2 * layer;
     const cell = mossCell(uv, cells, layer, seed);
@@ -151,13 +151,13 @@ export function cushionMossTexel(uv: Vec2, seed: number): Vec4 {
     if (out < mix(1.1, 0.27, sqrt(leaf)) && level > top.level) {
       const shoot: MossShoot = {
         toMiddle: fromMiddle.div(-cells),
-        slope: fromMiddle.mul(0.6 / radius).add(random.xy.sub(0.5).mul(0.7)),
+        slope: fromMiddle.mul(0.4 / radius).add(random.xy.sub(0.5).mul(0.7)),
         level,
-        brightness: (0.27 + 0.85 * level * level) * mix(1.15, 0.7, out) * mix(0.8, 1.2, fract(random.x * 37)),
+        brightness: (0.38 + 0.6 * level * level) * mix(1.1, 0.8, out) * mix(0.8, 1.2, fract(random.x * 37)),
       };
       top = shoot;
     } else if (level > top.level) {
-      top = mossShaded(top, 0.6 * saturate(1.1 - out));
+      top = mossShaded(top, 0.45 * saturate(1.1 - out));
     }
   }
   return mossTexel(uv, top, 6, 1, seed * 128);

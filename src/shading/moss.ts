@@ -15,23 +15,26 @@ export interface MossLayer {
   rim: number;
 }
 
-const LICHEN_GREY = vec3(0.3, 0.33, 0.24);
+const LICHEN_GREY = vec3(0.3, 0.34, 0.27);
 const LICHEN_GREEN = vec3(0.19, 0.24, 0.11);
 /** Multiply the moss's colour. */
 const DRY_TINT = vec3(1.4, 1.1, 1.15);
 const LUSH_TINT = vec3(0.66, 0.72, 0.75);
 /** Light that has passed through a few leaves. */
 const WRAP_TINT = vec3(0.9, 1, 0.5);
+/** As scans have it. It also makes rain deepen moss less than bark. */
+const ROUGHNESS = 0.6;
 const WRAP = 0.5;
 const SHEEN_ROUGHNESS = 0.55;
 
 export function mossLayer(surface: Surface, site: MossSite, detail: MossDetail, habit: MossHabit): MossLayer {
   // On a wide patch, mounds that broke the edge as much would show the tile's repeat.
   const mounds = 0.1 + 0.55 / habit.patchMetres;
-  const rough = mounds * (detail.height - MOSS_MEAN_HEIGHT) + 0.36 * (detail.light - MOSS_MEAN_LIGHT);
+  const rough = mounds * (detail.height - MOSS_MEAN_HEIGHT) + 0.27 * (detail.light - MOSS_MEAN_LIGHT);
   const depth = site.growth * (1 + rough);
   const edgeOn = 1 - abs(dot(surface.smoothNormal, surface.view));
-  return { cover: saturate((depth - 0.93) * 7), depth, rim: edgeOn * edgeOn };
+  const cover = saturate(0.5 + ((depth - 1) * 7) / habit.patchMetres);
+  return { cover, depth, rim: edgeOn * edgeOn };
 }
 
 /** What lies under and between the moss: crusts of lichen, a film of algae, and the shade of the moss's edge. */
@@ -39,7 +42,7 @@ function mossUnderlay(albedo: Vec3, site: MossSite, detail: MossDetail, depth: n
   const crust = saturate((site.lichen + 0.45 * detail.light - 0.9 * detail.height - 0.45) * 9);
   const lichen = mix(LICHEN_GREY, LICHEN_GREEN, saturate(0.4 + site.middle.x)).mul(0.55 + detail.light);
   const stain = saturate((depth - 0.55) * 2.6);
-  return mix(mix(albedo, lichen, 0.62 * crust), color.mul(vec3(0.4, 0.3, 0.5)), 0.82 * stain * stain);
+  return mix(mix(albedo, lichen, 0.75 * crust), color.mul(vec3(0.4, 0.3, 0.5)), 0.82 * stain * stain);
 }
 
 export function mossSurface(
@@ -49,7 +52,7 @@ export function mossSurface(
   layer: MossLayer,
   habit: MossHabit,
 ): Surface {
-  const deep = saturate((layer.depth - 0.95) * 2.8);
+  const deep = saturate(((layer.depth - 0.95) * 2.8) / habit.patchMetres);
   const light = mix(detail.light * mix(0.72, 1.08, deep), 0.62, 0.4 * layer.rim);
   // Old stems are dark and brown, and tips yellow.
   const pigment = vec3(0.2, 0.14, 0.3).add(
@@ -68,9 +71,9 @@ export function mossSurface(
     ...surface,
     albedo: mix(mossUnderlay(surface.albedo, site, detail, layer.depth, habit.color), moss, layer.cover),
     normal: normalize(mix(surface.normal, bed.add(lean), layer.cover)),
-    roughness: mix(surface.roughness, 0.9, layer.cover),
+    roughness: mix(surface.roughness, ROUGHNESS, layer.cover),
     metalness: surface.metalness * (1 - layer.cover),
-    specular: mix(surface.specular, 0.15, layer.cover),
+    specular: mix(surface.specular, 0.1, layer.cover),
     occlusion: mix(surface.occlusion, occlusion, layer.cover),
   };
 }
