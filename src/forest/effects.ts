@@ -82,7 +82,11 @@ function lightEffect(shared: SharedInputs, read?: ReadLook, plan?: MaterialPlan)
   return {
     kind: 'light',
     steps: {
-      surface: [code.readField, code.shelterSurface, ...(leaf ? [code.bendAtRoot] : [])],
+      surface: [
+        leaf && plan.thin ? code.readLeafField : code.readField,
+        code.shelterSurface,
+        ...(leaf ? [code.bendAtRoot] : []),
+      ],
       sun: [code.forestSunlight],
       ambient: [code.frontTerms, ...(leaf ? [code.forestBehind] : []), code.forestAmbient],
     },

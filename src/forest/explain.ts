@@ -93,8 +93,9 @@ export function explain(
   const seen = hit?.normal.mul(dot(hit.normal, eyePosition.sub(position)) < 0 ? -1 : 1);
   const normal = facing ? normalize(vec3(...facing)) : (seen ?? vec3(0, 1, 0));
 
-  const sample = field.fetch(position, normal);
-  const contactOn = +hasContact(shared, hit && plans.get(hit.surveyed));
+  const plan = hit && plans.get(hit.surveyed);
+  const sample = field.fetch(position, plan?.leaf && plan.thin ? vec3(0) : normal);
+  const contactOn = +hasContact(shared, plan);
   const { light, contact, adaptation } = forestTerms(sample, normal, vec3(1), vec3(0), eye, contactOn);
   const terms: Explanation['terms'] = [
     { name: 'canopy', value: dot(light, vec3(0.2126, 0.7152, 0.0722)) / contact / adaptation },

@@ -12,8 +12,14 @@ import { withTransmission } from './leaf.ts';
 import type { LightForestOptions } from './options.ts';
 import type { MaterialPlan } from './plan.ts';
 
-const MEDIA: Partial<Record<Role, Medium>> = { leaf: 'foliage', plant: 'foliage', bark: 'timber', ground: 'ground' };
-const PLAYER = /player|avatar|character|hero\b/i;
+export const MEDIA: Partial<Record<Role, Medium>> = {
+  leaf: 'foliage',
+  plant: 'foliage',
+  bark: 'timber',
+  ground: 'ground',
+};
+export const SEE_THROUGH: readonly Role[] = ['sky', 'water', 'glass'];
+export const PLAYER = /player|avatar|character|hero\b/i;
 /** A thing no larger than a person, with the camera in it or beside it, is taken for the player. */
 const PERSON_RADIUS_METRES = 1.5;
 
@@ -60,7 +66,7 @@ export class OccluderPicker {
     if (chosen === false) return 'is left out by the option "occluders"';
     if (placement.fault) return 'has NaN or infinite values';
     if (chosen) return undefined;
-    if (role === 'sky' || role === 'water' || role === 'glass') return `is ${role}`;
+    if (SEE_THROUGH.includes(role)) return `is ${role}`;
     if (placement.decoration) return 'is a background, a template or a lower level of detail';
     // A skinned tree bends where it stands; a skinned thing that also travels is a creature, however green.
     if (isPlant(role) && !(placement.animated && placement.moves)) {

@@ -1,5 +1,5 @@
 /** All levels in one 3D texture, as src/shading/field.ts reads them. */
-import { STORED, type StoredLevel } from './finish.ts';
+import { STORED, type StoredLevel } from './stored.ts';
 import { toHalf } from './half.ts';
 
 export const MAX_LEVELS = 4;
@@ -16,8 +16,20 @@ export interface Atlas {
   layout: Float32Array;
 }
 
-/** `levels` go from coarsest to finest. Each takes one slice for its ground and one a layer. */
+const OPEN_SKY = {
+  centreX: 0,
+  centreZ: 0,
+  cell: 1,
+  columns: 1,
+  layers: 1,
+  layerHeight: 1,
+  light: /* @__PURE__ */ Float32Array.of(1, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1),
+  ground: /* @__PURE__ */ Float32Array.of(0, 0, 1, 0),
+};
+
+/** `levels` go from coarsest to finest. Each takes one slice for its ground and one a layer. None means sky all round. */
 export function packAtlas(levels: readonly StoredLevel[]): Atlas {
+  if (!levels.length) return packAtlas([OPEN_SKY]);
   const { columns, ground: finestGround } = levels.at(-1)!;
   const depth = levels.reduce((sum, { layers }) => sum + layers + 1, 0);
   const slice = columns ** 2 * STORED;
@@ -43,21 +55,4 @@ export function packAtlas(levels: readonly StoredLevel[]): Atlas {
   });
   layout.set([columns, depth, base, 1], LAYOUT - 4);
   return { width: columns * 3, height: columns, depth, data, layout };
-}
-
-/** Sky all round and no ground. */
-export function openAtlas(): Atlas {
-  const light = Float32Array.of(1, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1);
-  return packAtlas([
-    {
-      centreX: 0,
-      centreZ: 0,
-      cell: 1,
-      columns: 1,
-      layers: 1,
-      layerHeight: 1,
-      light,
-      ground: Float32Array.of(0, 0, 1, 0),
-    },
-  ]);
 }

@@ -13,7 +13,7 @@ import {
 } from '../shading/field.ts';
 import { vec3, vec4, type Texture3D, type Vec3 } from '../shading/gpu.ts';
 import type { Point, Rgb } from '../tree/part.ts';
-import { LAYOUT, openAtlas, type Atlas } from './atlas.ts';
+import { LAYOUT, packAtlas, type Atlas } from './atlas.ts';
 import { clamp } from './grid.ts';
 import { fromHalf } from './half.ts';
 
@@ -58,7 +58,7 @@ function trilinear(texture: DataTexture): Texture3D {
 }
 
 function openTexture(): DataTexture {
-  const { width, height, depth, data } = openAtlas();
+  const { width, height, depth, data } = packAtlas([]);
   return { kind: '3d', format: 'rgba16f', wrap: 'clamp', mipmaps: false, width, height, depth, data, version: 0 };
 }
 
@@ -72,7 +72,7 @@ export class LightField {
   private readonly samplers = this.textures.map(trilinear);
 
   constructor() {
-    for (const slot of [0, 1]) this.uniforms.set(openAtlas().layout, slot * LAYOUT);
+    for (const slot of [0, 1]) this.uniforms.set(packAtlas([]).layout, slot * LAYOUT);
     this.weigh(0, 1);
   }
 

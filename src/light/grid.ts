@@ -22,11 +22,11 @@ export interface Grid extends Terrain {
   /** Cell `column * layers + layer`. */
   layers: number;
   layerHeight: number;
-  /** False if matter stands above the top layer. */
-  whole: boolean;
-  /** Pairs: optical depth per unit of length, level and upright. */
-  extinction: Float32Array;
-  /** Fours: reflectance plus transmittance as RGB, and the mean of reflectance less transmittance. */
+  /** Each cell's optical depths for level and for upright light, as two of `DEPTHS` steps. 0 is empty. */
+  codes: Uint16Array;
+  /** Optical depth across the cell, averaged over directions. */
+  depths: Float32Array;
+  /** `OPTICS` floats a cell. */
   optics: Float32Array;
 }
 
@@ -44,12 +44,21 @@ export function heightAt({ heights, columns }: Terrain, x: number, z: number): n
   return near + (far - near) * (z - (z | 0));
 }
 
-/** e^−depth, to 1% up to a depth of 1.4 and to 0.004 beyond. Several times as fast as `Math.exp`. */
-export function transmittance(depth: number): number {
-  return 1 / (1 + depth * (1 + depth * (0.5 + depth * (0.15 + depth * 0.066))));
-}
+/** A cell's optics start with reflectance plus transmittance, as RGB. */
+export const OPTICS = 6;
+/** The mean of reflectance less transmittance. */
+export const BACKWARD = 3;
+/** The share of its matter that is leaves. */
+export const LEAFY = 4;
+/** The leaves' area that stops light, over the area that they have. */
+export const EXPOSURE = 5;
 
-/** Optical depth across one cell, averaged over directions. */
-export function meanDepth({ extinction, cell, layerHeight }: Grid, at: number): number {
-  return ((2 * extinction[at * 2] + extinction[at * 2 + 1]) / 3) * Math.min(cell, layerHeight * 1.5);
-}
+/** Depths are stored in this many steps, about 8% apart, so that a sweep looks its exponentials up. */
+export const DEPTHS = 64;
+const STEPS_PER_E = 12;
+const FAINT = 0.05;
+export const depthOfStep = (step: number): number => FAINT * Math.expm1(step / STEPS_PER_E);
+export const stepOfDepth = (depth: number): number => Math.min(Math.log1p(depth / FAINT) * STEPS_PER_E, DEPTHS - 1);
+
+export const fraction = (value: number): number => value - Math.floor(value);
+export const ease = (t: number): number => (t >= 1 ? 1 : t <= 0 ? 0 : t * t * (3 - 2 * t));

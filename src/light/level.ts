@@ -1,20 +1,20 @@
 /** Solves one level, starting its rays from the next coarser one. */
 import type { Point } from '../tree/part.ts';
 import { solveSky, solveSun, type Sky } from './direct.ts';
-import { finishLevel, type StoredLevel } from './finish.ts';
+import { finishLevel } from './finish.ts';
+import type { StoredLevel } from './stored.ts';
 import { clamp, firstX, firstZ, type Grid } from './grid.ts';
-import { SCATTER, scatterOnce } from './scatter.ts';
-import type { FieldQuality } from './tiers.ts';
+import { findSources, gatherScatter, SCATTER } from './scatter.ts';
 
 /** What the sun does not change. */
 export interface SkyLevel {
   grid: Grid;
   sky: Sky;
-  parentCells?: Int32Array;
+  outsideCells: Int32Array;
 }
 
 export interface Level extends SkyLevel {
-  sun: Float32Array;
+  sun: Uint16Array;
   scatter: Float32Array;
   stored: StoredLevel;
 }
@@ -37,28 +37,40 @@ function findParentCells(grid: Grid, parent: Grid): Int32Array {
   return cells;
 }
 
-export function solveSkyLevel(grid: Grid, quality: FieldQuality, parent?: Level): SkyLevel {
-  const parentCells = parent && findParentCells(grid, parent.grid);
-  return { grid, parentCells, sky: solveSky(grid, quality.raysPerPatch, parent?.sky, parentCells) };
+export function solveSkyLevel(grid: Grid, raysPerPatch: number, parent?: Level): SkyLevel {
+  const outsideCells = parent
+    ? findParentCells(grid, parent.grid)
+    : new Int32Array(grid.codes.length).map((_, at) => grid.hasGround[(at / grid.layers) | 0]);
+  return { grid, outsideCells, sky: solveSky(grid, raysPerPatch, outsideCells, parent?.sky) };
 }
 
 export function solveLevel(
-  { grid, sky, parentCells }: SkyLevel,
+  { grid, sky, outsideCells }: SkyLevel,
   towardsSun: Point | null,
-  quality: FieldQuality,
+  azimuths: number,
+  blur: number,
   parent?: Level,
 ): Level {
-  const sun = solveSun(grid, towardsSun, parent?.sun, parentCells);
+  const sun = solveSun(grid, towardsSun, outsideCells, parent?.sun);
   const lit = { grid, sky: sky.moments, sun, towardsSun };
-  let scatter: Float32Array = new Float32Array(sun.length * SCATTER);
+  let earlier: Float32Array = new Float32Array(sun.length * SCATTER);
   if (parent) {
     // The coarser level has already counted the later bounces.
+    const coarse = parent.scatter;
     for (let at = 0; at < sun.length; at++) {
-      for (let i = 0; i < SCATTER; i++) scatter[at * SCATTER + i] = parent.scatter[parentCells![at] * SCATTER + i];
+      for (let i = 0; i < SCATTER; i++) earlier[at * SCATTER + i] = coarse[outsideCells[at] * SCATTER + i];
     }
   } else {
-    for (let bounce = 0; bounce < 2; bounce++) scatter = scatterOnce(lit, scatter, 2, 4);
+    for (let bounce = 0; bounce < 2; bounce++) earlier = gatherScatter(grid, findSources(lit, earlier), 2, 3);
   }
-  scatter = scatterOnce(lit, scatter, 4, quality.scatterAzimuths, parent && scatter);
-  return { grid, sky, parentCells, sun, scatter, stored: finishLevel(lit, scatter, parent?.stored) };
+  const sources = findSources(lit, earlier);
+  const scatter = gatherScatter(grid, sources, 4, azimuths, parent && earlier);
+  return {
+    grid,
+    sky,
+    outsideCells,
+    sun,
+    scatter,
+    stored: finishLevel(lit, scatter, sources.cells, blur, parent?.stored),
+  };
 }

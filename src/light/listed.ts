@@ -2,7 +2,7 @@
 import { firstX, firstZ, heightAt, type Terrain } from './grid.ts';
 import type { FieldScene, ListedTree } from './scene.ts';
 
-/** Receives matter at a world position: areas that stop level and upright light, and four optics from `at`. */
+/** Receives matter at a world position: its areas that stop level and upright light, and four optics from `at`. */
 export type Deposit = (
   x: number,
   y: number,
@@ -11,6 +11,7 @@ export type Deposit = (
   upright: number,
   optics: ArrayLike<number>,
   at: number,
+  exposure: number,
 ) => void;
 
 const LEAF_COLOR = [0.13, 0.26, 0.03];
@@ -88,12 +89,13 @@ function depositTree(tree: ListedTree, cell: number, areaPerPoint: number, depos
       area / count,
       optics,
       0,
+      area / (Math.PI * crownRadius ** 2 * depth) || 1,
     );
   }
   const trunkHeight = (crownBase + height) / 2;
   const pieces = Math.ceil((trunkHeight * 4) / cell) + 3;
   for (let i = 0.5; i < pieces; i++) {
-    deposit(x, y + (trunkHeight * i) / pieces, z, (2 * trunkRadius * trunkHeight) / pieces, 0, BARK_OPTICS, 0);
+    deposit(x, y + (trunkHeight * i) / pieces, z, (2 * trunkRadius * trunkHeight) / pieces, 0, BARK_OPTICS, 0, 0);
   }
 }
 
@@ -131,7 +133,7 @@ export function depositListed(
     }
     const area = (-Math.log(gap) * cell ** 2) / slices;
     for (let slice = 0.5; area > 0 && slice < slices; slice++) {
-      deposit(x, heightAt(terrain, i, j) + base + ((top - base) * slice) / slices, z, area, area, optics, 0);
+      deposit(x, heightAt(terrain, i, j) + base + ((top - base) * slice) / slices, z, area, area, optics, 0, 1);
     }
   }
 }

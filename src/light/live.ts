@@ -1,6 +1,7 @@
 /** A light field that follows a running scene: solved in a worker, and faded from old light to new. */
 import type { Geometry, Look, Point } from '../tree/part.ts';
 import type { Atlas } from './atlas.ts';
+import { Copier, pause } from './copy.ts';
 import { LightField } from './field.ts';
 import type { Job, Reply, Request, SentScene } from './messages.ts';
 import type { FieldScene } from './scene.ts';
@@ -19,23 +20,26 @@ export interface LiveFieldOptions {
   onProgress?: (share: number) => void;
   /** Called when a solve fails, whether or not anything awaits it. The old light stays. */
   onError?: (error: Error) => void;
-  /** A file from `oldgrowth bake`, or its address. */
+  /** A file from `oldgrowth bake`, or its address. It is used until the scene changes or the sun leaves its place. */
   baked?: string | URL | ArrayBuffer | Uint8Array;
 }
 
 const FADE_SECONDS = 0.5;
+/** From the coarse first light, which the caller is waiting to see replaced. */
+const FIRST_FADE_SECONDS = 0.15;
 /** The cosine of 1.5°, which moves the shadow of a 30 m tree by about one cell. */
 const SAME_SUN = 0.99966;
-const SLICE_MS = 8;
-
-const pause = (ms: number): Promise<void> => new Promise((resume) => setTimeout(resume, ms));
+/** With no frame for this long, nobody is watching the fade. */
+const FRAME_WAIT_MS = 100;
 
 export class LiveField extends LightField {
   /** Resolves when there is coarse light. Set the scene, sun and focus in one task, and they are solved together. */
   readonly firstLight: Promise<void>;
   private readonly options: LiveFieldOptions;
   private worker?: Worker;
-  private lit = false;
+  /** How many times light has been shown. */
+  private lit = 0;
+  private frames = 0;
   private announce!: () => void;
   private refuse!: (error: unknown) => void;
   private onReply?: (reply: Reply) => void;
@@ -52,7 +56,7 @@ export class LiveField extends LightField {
   /** Wanted, then last solved. A zero sun is none, and a NaN focus is the middle of the stand. */
   private readonly sun = new Float64Array(6);
   private readonly focus = new Float64Array(6).fill(NaN);
-  private slack = Infinity;
+  private slack = 0;
 
   private shown = 0;
   private fade = 1;
@@ -97,22 +101,27 @@ export class LiveField extends LightField {
 
   /** Moves the cross-fade on. Call it every frame. */
   advance(seconds: number): void {
+    this.frames = (this.frames + 1) & 0xffffff;
     if (this.fade >= 1 || !(seconds > 0)) return;
-    this.fade = Math.min(1, this.fade + seconds / FADE_SECONDS);
+    this.fade = Math.min(1, this.fade + seconds / (this.lit === 2 ? FIRST_FADE_SECONDS : FADE_SECONDS));
     this.weigh(this.shown, this.fade);
     if (this.fade >= 1 && this.queued) this.show(this.queued);
   }
 
   /** Resolves when the light of the scene, sun and focus as they are now is fully in place, frames or no frames. */
   async settled(): Promise<void> {
+    let { frames } = this;
+    let drawnAt = performance.now();
     // The job under way, then at most one more: a sun that never stops must not keep this waiting.
     for (let jobs = 0; jobs < 2 && this.running; jobs++) await this.running;
-    const fades = this.queued ? 2 : 1;
-    for (let left = fades; left && this.fade < 1 && !this.stopped;) {
-      const { fade, shown } = this;
-      await pause(FRAME_WAIT_MS);
-      if (fade === this.fade && shown === this.shown) this.advance(FADE_SECONDS);
-      if (shown !== this.shown) left--;
+    for (const last = this.lit + +!!this.queued; this.lit <= last && this.fade < 1 && !this.stopped;) {
+      if (frames === this.frames && performance.now() > drawnAt + FRAME_WAIT_MS) {
+        this.advance(FADE_SECONDS);
+        frames = this.frames;
+        continue;
+      }
+      if (frames !== this.frames) [frames, drawnAt] = [this.frames, performance.now()];
+      await pause(10);
     }
     if (this.stopped ?? this.failure) throw this.stopped ?? this.failure;
   }
@@ -135,7 +144,7 @@ export class LiveField extends LightField {
 
   private request(): void {
     this.outdated = true;
-    if (this.running || this.stopped || !this.hasScene) return;
+    if (this.running || this.stopped || !(this.newScene || (this.hasScene && !this.failure))) return;
     this.running = this.solve()
       .catch((error: Error) => {
         this.refuse((this.failure = error));
@@ -147,7 +156,7 @@ export class LiveField extends LightField {
       });
   }
 
-  private post(request: Request): void {
+  private post(request: Request, transfer: ArrayBuffer[] = []): void {
     if (this.stopped) throw this.stopped;
     if (!this.worker) {
       const { workerUrl, onError } = this.options;
@@ -170,49 +179,49 @@ export class LiveField extends LightField {
       this.worker.onmessage = ({ data }) => this.onReply?.(data);
       this.worker.onerror = ({ message }) => die(message);
     }
-    this.worker.postMessage(request);
+    this.worker.postMessage(request, transfer);
   }
 
   /** Sends what the worker lacks, in short tasks. */
   private async send({ occluders = [], ...rest }: FieldScene): Promise<SentScene> {
     const [before, now] = [this.sent, new Map<Geometry | Look, number>()];
-    let deadline = performance.now() + SLICE_MS;
-    for (const value of occluders.flatMap(({ geometry, look }) => [geometry, look])) {
-      if (now.has(value)) continue;
-      const id = before.get(value) ?? this.nextId++;
+    const copier = new Copier();
+    const idOf = async (value: Geometry | Look): Promise<number> => {
+      let id = now.get(value) ?? before.get(value);
+      if (id === undefined) {
+        const [copy, buffers] = await copier.copy(value);
+        this.post({ id: (id = this.nextId++), value: copy }, buffers);
+      }
       now.set(value, id);
-      if (!before.has(value)) this.post({ id, value: compact(value) });
-      if (performance.now() < deadline) continue;
-      await pause(0);
-      deadline = performance.now() + SLICE_MS;
+      return id;
+    };
+    const parts = [];
+    for (const { name, medium, transforms, geometry, look } of occluders) {
+      const [part] = await copier.copy({ name, medium, transforms });
+      parts.push({ ...part, geometry: await idOf(geometry), look: await idOf(look) });
     }
     this.sent = now;
-    return {
-      ...rest,
-      occluders: occluders.map(({ name, medium, transforms, geometry, look }) => ({
-        name,
-        medium,
-        transforms: transforms.slice(),
-        geometry: now.get(geometry)!,
-        look: now.get(look)!,
-      })),
-    };
+    return { ...rest, occluders: parts };
   }
 
   private async solve(): Promise<void> {
     // Lets the caller set the rest first.
     await Promise.resolve();
     const { sun, focus, newScene, options } = this;
+    this.failure = undefined;
     this.newScene = undefined;
-    const scene = newScene && (await this.send(newScene));
+    this.outdated = false;
+    const [scene, baked] = await Promise.all([
+      newScene && this.send(newScene),
+      !this.lit && options.baked ? bytesOf(options.baked) : undefined,
+    ]);
     this.outdated = !!this.newScene;
     sun.copyWithin(3, 0);
     focus.copyWithin(3, 0);
-    if (scene) this.failure = undefined;
-    if (this.failure) return;
     const point = (values: Float64Array): Point => [values[0], values[1], values[2]];
     const job: Job = {
-      tier: options.tier ?? 'medium',
+      tier: options.tier,
+      baked,
       scene,
       towardsSun: sun.some(Boolean) ? point(sun) : null,
       focus: Number.isNaN(focus[0]) ? undefined : point(focus),
@@ -239,19 +248,18 @@ export class LiveField extends LightField {
     this.shown = 1 - this.shown;
     this.store(this.shown, atlas);
     this.weigh(this.shown, (this.fade = this.lit ? 0 : 1));
-    this.lit = true;
+    this.lit++;
     this.announce();
   }
 }
 
-/** With no frame for this long, nobody is watching the fade. */
-const FRAME_WAIT_MS = 100;
-
-/** A view into a large buffer, as a glTF file's arrays are, would be cloned with all of that buffer. */
-function compact<T extends object>(value: T): T {
-  const entries = Object.entries(value).map(([key, part]) => [
-    key,
-    ArrayBuffer.isView(part) && part.byteLength < part.buffer.byteLength ? (part as Uint8Array).slice() : part,
-  ]);
-  return Object.fromEntries(entries);
+async function bytesOf(baked: NonNullable<LiveFieldOptions['baked']>): Promise<Uint8Array> {
+  if (typeof baked !== 'string' && !(baked instanceof URL)) return new Uint8Array(baked);
+  try {
+    const response = await fetch(baked);
+    if (!response.ok) throw new Error(`status ${response.status}`);
+    return new Uint8Array(await response.arrayBuffer());
+  } catch (error) {
+    throw new Error(`oldgrowth: the baked light ${baked} did not load (${(error as Error).message}).`);
+  }
 }

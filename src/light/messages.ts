@@ -10,13 +10,14 @@ export interface SentScene extends Omit<FieldScene, 'occluders'> {
 }
 
 export interface Job {
-  tier: Tier;
+  tier?: Tier;
   /** Absent when it has not changed. */
   scene?: SentScene;
   towardsSun: Point | null;
   focus?: Point;
   /** Also send the coarse light, as soon as there is any. */
   early: boolean;
+  /** Stands in for solving while the scene and the sun stay as they were baked. */
   baked?: Uint8Array;
 }
 

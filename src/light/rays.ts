@@ -3,19 +3,19 @@
  * straight in the world: between columns they shift by as many layers as the ground does.
  */
 import type { Point } from '../tree/part.ts';
-import { clamp, firstX, firstZ, type Grid } from './grid.ts';
+import { DEPTHS, depthOfStep, firstX, firstZ, type Grid } from './grid.ts';
 
 export const FROM_GROUND = -1;
 export const FROM_OUTSIDE = -2;
 /** A ray's pattern of side steps repeats after this many. */
 const PERIOD = 128;
 
-/** 1 where a line of the given slope steps sideways. */
-function sideSteps(slope: number, phase: number): Uint8Array {
+const SQUARED_DEPTHS = /* @__PURE__ */ Float64Array.from({ length: DEPTHS }, (_, step) => depthOfStep(step) ** 2);
+
+/** Whether a line of the given slope steps sideways at its `i`th step. */
+function stepsAside(slope: number, phase: number, i: number): number {
   const rise = Math.round(Math.abs(slope) * PERIOD) / PERIOD;
-  const steps = new Uint8Array(PERIOD);
-  for (let i = 0; i < PERIOD; i++) steps[i] = Math.floor((i + 1) * rise + phase) - Math.floor(i * rise + phase);
-  return steps;
+  return Math.floor((i + 1) * rise + phase) - Math.floor(i * rise + phase);
 }
 
 export class Rays {
@@ -24,17 +24,19 @@ export class Rays {
   /** Layers are visited from `firstLayer` by `layerStep`, so that each comes after its source. */
   readonly firstLayer: number;
   readonly layerStep: number;
-  /** A cell's optical depth is the root of these times the squares of its two extinctions. */
-  readonly levelWeight: number;
-  readonly uprightWeight: number;
+  /** What a cell passes, by its code. */
+  readonly passes = new Float32Array(DEPTHS ** 2);
   private readonly grid: Grid;
   private readonly towards: Float64Array;
   private readonly signX: number;
   private readonly signZ: number;
   private readonly steep: boolean;
   private readonly alongX: boolean;
-  private readonly stepsX: Uint8Array;
-  private readonly stepsZ: Uint8Array;
+  /** Bit 0 for a step along X, bit 1 for one along Z. */
+  private readonly steps = new Uint8Array(PERIOD);
+  /** For each such step from the current column: the first cell of the column that it leads to, and the layers gained. */
+  private readonly sources = new Int32Array(4);
+  private readonly shifts = new Int32Array(4);
   /** How many layers each column stands above a ray. */
   private readonly lifts: Int32Array;
   private readonly originX: number;
@@ -46,16 +48,22 @@ export class Rays {
     this.towards = Float64Array.from(towards);
     const [x, y, z] = [towards[0] / cell, towards[1] / layerHeight, towards[2] / cell];
     const length = 1 / Math.max(Math.abs(x), Math.abs(y), Math.abs(z));
-    this.uprightWeight = (length * towards[1]) ** 2;
-    this.levelWeight = length ** 2 - this.uprightWeight;
+    const upright = (y * length) ** 2;
+    const level = Math.max(0, (length / layerHeight) ** 2 - upright);
+    for (let code = 0; code < DEPTHS ** 2; code++) {
+      this.passes[code] = Math.exp(
+        -Math.sqrt(SQUARED_DEPTHS[(code / DEPTHS) | 0] * level + SQUARED_DEPTHS[code % DEPTHS] * upright),
+      );
+    }
     this.steep = Math.abs(y) > Math.max(Math.abs(x), Math.abs(z));
     this.alongX = Math.abs(x) > Math.abs(z);
     this.signX = x < 0 ? -1 : 1;
     this.signZ = z < 0 ? -1 : 1;
     this.firstLayer = y > 0 ? layers - 1 : 0;
     this.layerStep = y > 0 ? -1 : 1;
-    this.stepsX = sideSteps(x * length, (serial * 0.8191725) % 1);
-    this.stepsZ = sideSteps(z * length, (serial * 0.6710436) % 1);
+    const [phaseX, phaseZ] = [(serial * 0.8191725) % 1, (serial * 0.6710436) % 1];
+    for (let i = 0; i < PERIOD; i++)
+      this.steps[i] = stepsAside(x * length, phaseX, i) + 2 * stepsAside(z * length, phaseZ, i);
     this.from = new Int32Array(layers);
     // Counted from the world's origin, so that a window that moves finds the same rays.
     this.originX = Math.round(firstX(grid) / cell + 0.25) | 0;
@@ -70,46 +78,45 @@ export class Rays {
     }
   }
 
-  /** Fills `from` for the column that comes `order`th, and returns that column. */
-  visit(order: number): number {
-    const { from, lifts, signX, signZ, stepsX, stepsZ, towards } = this;
+  /** Fills `from` for the `place`th column of the `row`th row, counted from the light's side, and returns that column. */
+  visit(row: number, place: number): number {
+    const { from, lifts, signX, signZ, steps, towards } = this;
     const { columns, layers, slopes, hasGround } = this.grid;
-    const row = (order / columns) | 0;
     const z = signZ > 0 ? columns - 1 - row : row;
-    const x = signX > 0 ? columns - 1 - (order - row * columns) : order - row * columns;
+    const x = signX > 0 ? columns - 1 - place : place;
     const column = z * columns + x;
-    const edgeX = order === row * columns;
-    const edgeZ = row === 0;
     const lift = lifts[column];
     // Rounding may dip a ray under ground that it really clears, or the reverse. The true slope decides.
     const rises = towards[1] > towards[0] * slopes[column * 2] + towards[2] * slopes[column * 2 + 1];
     const beneath = hasGround[column] ? FROM_GROUND : FROM_OUTSIDE;
 
     if (this.steep) {
-      const up = -this.layerStep;
-      for (let layer = 0; layer < layers; layer++) {
-        const stepX = stepsX[(layer + lift) & (PERIOD - 1)];
-        const stepZ = stepsZ[(layer + lift) & (PERIOD - 1)];
+      const { sources, shifts } = this;
+      for (let step = 0; step < 4; step++) {
         // At a side wall the neighbour is taken to be like this column: the level's edge is faded out anyway.
-        const source = column + (edgeX ? 0 : stepX * signX) + (edgeZ ? 0 : stepZ * signZ * columns);
+        const source = column + (place ? (step & 1) * signX : 0) + (row ? (step >> 1) * signZ * columns : 0);
+        const gain = lift - lifts[source];
+        sources[step] = source * layers;
         // Columns far wider than a layer is high would otherwise let rays in beneath the crowns.
-        const sourceLayer = layer + up + (source === column ? 0 : clamp(lift - lifts[source], -2, 2));
+        shifts[step] = (gain > 2 ? 2 : gain < -2 ? -2 : gain) - this.layerStep;
+      }
+      for (let layer = 0; layer < layers; layer++) {
+        const step = steps[(layer + lift) & (PERIOD - 1)];
+        const sourceLayer = layer + shifts[step];
         if (sourceLayer >= layers) from[layer] = FROM_OUTSIDE;
-        else if (sourceLayer >= 0) from[layer] = source * layers + sourceLayer;
-        else from[layer] = rises && source !== column ? source * layers : beneath;
+        else if (sourceLayer >= 0) from[layer] = sources[step] + sourceLayer;
+        else from[layer] = rises && sources[step] !== sources[0] ? sources[step] : beneath;
       }
     } else {
-      const stepX = this.alongX ? 1 : stepsX[(z + this.originZ) & (PERIOD - 1)];
-      const stepZ = this.alongX ? stepsZ[(x + this.originX) & (PERIOD - 1)] : 1;
-      const outside = (edgeX && stepX > 0) || (edgeZ && stepZ > 0);
-      const source = column + stepX * signX + stepZ * signZ * columns;
-      const shift = outside ? layers : lift - lifts[source];
+      const step = steps[(this.alongX ? x + this.originX : z + this.originZ) & (PERIOD - 1)];
+      const source = column + (step & 1) * signX + (step >> 1) * signZ * columns;
+      const shift = (!place && step & 1) || (!row && step & 2) ? layers : lift - lifts[source];
       const first = source * layers + shift;
-      for (let layer = 0; layer < layers; layer++) {
-        if (layer + shift >= layers) from[layer] = FROM_OUTSIDE;
-        else if (layer + shift >= 0) from[layer] = first + layer;
-        else from[layer] = rises ? source * layers : beneath;
-      }
+      const end = shift > 0 ? layers - shift : layers;
+      let layer = 0;
+      for (; layer + shift < 0 && layer < layers; layer++) from[layer] = rises ? source * layers : beneath;
+      for (; layer < end; layer++) from[layer] = first + layer;
+      for (; layer < layers; layer++) from[layer] = FROM_OUTSIDE;
     }
     if (!rises && beneath === FROM_GROUND) from[0] = FROM_GROUND;
     return column;

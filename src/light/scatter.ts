@@ -3,8 +3,8 @@
  * light and for the sun's, and the red and blue of their sum. The sky's radiance is 1 and the sun's irradiance is π.
  */
 import type { Point } from '../tree/part.ts';
-import { SKY } from './direct.ts';
-import { meanDepth, transmittance, type Grid } from './grid.ts';
+import { CLEAR, SKY } from './direct.ts';
+import { BACKWARD, EXPOSURE, LEAFY, OPTICS, type Grid } from './grid.ts';
 import { direction, FROM_GROUND, Rays } from './rays.ts';
 
 /**
@@ -16,7 +16,7 @@ export const SCATTER = 8;
 export interface Lit {
   grid: Grid;
   sky: Float32Array;
-  sun: Float32Array;
+  sun: Uint16Array;
   towardsSun: Point | null;
 }
 
@@ -52,20 +52,18 @@ function reflect(
 }
 
 export function findSources({ grid, sky, sun, towardsSun }: Lit, scatter: Float32Array): Sources {
-  const { columns, layers, optics, slopes, groundAlbedo } = grid;
+  const { columns, layers, depths, optics, slopes, groundAlbedo } = grid;
   const [sunX, sunY, sunZ] = towardsSun ?? [0, 0, 0];
   const cells = new Float32Array(sun.length * SCATTER);
   for (let at = 0; at < sun.length; at++) {
-    const depth = meanDepth(grid, at);
+    const depth = depths[at];
     if (!depth) continue;
-    // Some scattered light meets the same cell again before it leaves (Smolander and Stenberg's recollision).
-    const escape = (1 - transmittance(depth)) / depth;
-    const again =
-      optics[at * 4 + 3] > (0.9 * (optics[at * 4] + optics[at * 4 + 1] + optics[at * 4 + 2])) / 3 ? 0 : 1 - escape;
-    const r = optics[at * 4];
-    const g = optics[at * 4 + 1];
-    const b = optics[at * 4 + 2];
-    const beam = towardsSun ? sun[at] : 0;
+    // Some light that a leaf scatters meets another before it leaves the cell (Smolander and Stenberg's recollision).
+    const again = optics[at * OPTICS + LEAFY] * (1 + (optics[at * OPTICS + EXPOSURE] * Math.expm1(-depth)) / depth);
+    const r = optics[at * OPTICS];
+    const g = optics[at * OPTICS + 1];
+    const b = optics[at * OPTICS + 2];
+    const beam = towardsSun ? sun[at] / CLEAR : 0;
     const to = at * SCATTER;
     reflect(
       cells,
@@ -82,7 +80,7 @@ export function findSources({ grid, sky, sun, towardsSun }: Lit, scatter: Float3
     );
     // What reflects more than it transmits is brighter from the side of its light. 2/3 is the mean cosine of seen faces.
     const mean = sky[at * SKY] + beam / 4 + scatter[to] + scatter[to + 1];
-    const lean = optics[at * 4 + 3] / ((r + g + b) * mean) || 0;
+    const lean = optics[at * OPTICS + BACKWARD] / ((r + g + b) * mean) || 0;
     cells[to + 4] = lean * (sky[at * SKY + 4] + beam * sunX + 2 * scatter[to + 5]);
     cells[to + 5] =
       lean * (sky[at * SKY + 1] - sky[at * SKY + 2] + beam * sunY + 2 * (scatter[to + 4] + scatter[to + 6]));
@@ -91,14 +89,14 @@ export function findSources({ grid, sky, sun, towardsSun }: Lit, scatter: Float3
   const ground = new Float32Array(columns ** 2 * 4);
   for (let column = 0; column < columns ** 2; column++) {
     const at = column * layers;
-    const y = 1 / Math.hypot(slopes[column * 2], 1, slopes[column * 2 + 1]);
+    const y = 1 / Math.sqrt(slopes[column * 2] ** 2 + 1 + slopes[column * 2 + 1] ** 2);
     const x = -slopes[column * 2] * y;
     const z = -slopes[column * 2 + 1] * y;
-    const through = transmittance(meanDepth(grid, at));
+    const through = Math.exp(-depths[at]);
     const seen =
       sky[at * SKY + 3] * (1 - y * y) +
       (sky[at * SKY + 1] * (y * y + y) + sky[at * SKY + 4] * x + sky[at * SKY + 5] * z) / 2;
-    const beam = sun[at] * Math.max(0, x * sunX + y * sunY + z * sunZ);
+    const beam = (sun[at] / CLEAR) * Math.max(0, x * sunX + y * sunY + z * sunZ);
     const to = at * SCATTER;
     const skyScatter = Math.max(0, scatter[to] + scatter[to + 4] * y);
     const sunScatter = Math.max(0, scatter[to + 1] + scatter[to + 5] * x + scatter[to + 6] * y + scatter[to + 7] * z);
@@ -130,15 +128,21 @@ function sweep(
   leaving: Float32Array,
   sum: Float32Array,
 ): void {
-  const { columns, layers, extinction, hasGround } = grid;
+  const { columns, layers, codes, hasGround } = grid;
   const { cells, ground } = sources;
   const rays = new Rays(grid, towards, serial);
-  const { from, firstLayer, layerStep, levelWeight, uprightWeight } = rays;
-  const [x, y, z] = towards;
-  const [momentX, momentY, momentZ] = towards.map((component) => component * 2 * share);
+  const { from, firstLayer, layerStep, passes } = rays;
+  const x = +towards[0];
+  const y = +towards[1];
+  const z = +towards[2];
+  const momentX = x * 2 * share;
+  // Chosen so that the light on a level surface, mean + moment, is exact.
+  const momentY = (Math.max(y, 0) * 4 - 1) * share;
+  const momentZ = z * 2 * share;
   const upper = Math.sign(y);
   for (let order = 0; order < columns * columns; order++) {
-    const column = rays.visit(order);
+    const row = (order / columns) | 0;
+    const column = rays.visit(row, order - row * columns);
     for (let i = 0, layer = firstLayer; i < layers; i++, layer += layerStep) {
       const at = column * layers + layer;
       const to = at * SCATTER;
@@ -175,10 +179,8 @@ function sweep(
       sum[to + 5] += sun * momentX;
       sum[to + 6] += sun * momentY;
       sum[to + 7] += sun * momentZ;
-      const level = extinction[at * 2];
-      const upright = extinction[at * 2 + 1];
-      if (level + upright > 0) {
-        const through = transmittance(Math.sqrt(level * level * levelWeight + upright * upright * uprightWeight));
+      if (codes[at]) {
+        const through = passes[codes[at]];
         const emitted = (1 - through) * Math.max(0, 1 - cells[to + 4] * x - cells[to + 5] * y - cells[to + 6] * z);
         sky = sky * through + cells[to] * emitted;
         sun = sun * through + cells[to + 1] * emitted;
@@ -194,23 +196,22 @@ function sweep(
 }
 
 /**
- * Scatters the direct light and `earlier` once more. `outside` is the coarser level's answer at each cell; without it,
- * the ground at the edge runs on to the horizon.
+ * Gathers the light of `sources`. `outside` is the coarser level's answer at each cell; without it, the ground at the
+ * edge runs on to the horizon.
  */
-export function scatterOnce(
-  lit: Lit,
-  earlier: Float32Array,
+export function gatherScatter(
+  grid: Grid,
+  sources: Sources,
   rings: number,
   azimuths: number,
   outside?: Float32Array,
 ): Float32Array {
-  const sources = findSources(lit, earlier);
-  const sum = new Float32Array(earlier.length);
-  const leaving = new Float32Array(lit.sun.length * 4);
+  const sum = new Float32Array(sources.cells.length);
+  const leaving = new Float32Array(grid.codes.length * 4);
   for (let ray = 0; ray < rings * azimuths; ray++) {
     const ring = Math.floor(ray / azimuths);
     const towards = direction(1 - (2 * ring + 1) / rings, (ray + ring * 0.382 + 0.2) / azimuths);
-    sweep(lit.grid, towards, ray, 1 / (rings * azimuths), sources, outside, leaving, sum);
+    sweep(grid, towards, ray, 1 / (rings * azimuths), sources, outside, leaving, sum);
   }
   return sum;
 }

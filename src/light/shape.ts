@@ -1,7 +1,7 @@
 /** A mesh reduced, once, to what the field needs of it. */
-import type { Footprint } from './grid.ts';
+import { fraction, type Footprint } from './grid.ts';
 import type { Occluder } from './scene.ts';
-import { measureSilhouettes, type Silhouette } from './silhouette.ts';
+import { FINEST_BLOCK, measureSilhouettes, type Silhouette } from './silhouette.ts';
 import { IDENTITY, Triangles } from './triangles.ts';
 
 /** Floats in a point: position, coverage, then the four of `Triangles.optics`. */
@@ -9,6 +9,7 @@ export const POINT = 8;
 /** A mesh that needs more points than this is sampled afresh for each window, where most of it is out of range. */
 const MAX_KEPT_POINTS = 1 << 17;
 const MIN_KEPT_POINTS = 512;
+const PIXELS = [64, 256];
 
 function totalCoverage(points: Float32Array): number {
   let total = 0;
@@ -21,8 +22,9 @@ export class Shape {
   /** Least XYZ, then greatest. */
   readonly bounds = [Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity];
   readonly area: number = 0;
-  private readonly mayBeSolid: boolean;
-  private measured?: Silhouette[];
+  /** Its material lets light through, or is cut out. */
+  readonly leafy: boolean;
+  private readonly measured: Silhouette[][] = [];
   private kept?: Float32Array;
   private keptCount = 0;
   private covered?: number;
@@ -42,11 +44,15 @@ export class Shape {
     if (!Number.isFinite(this.area)) {
       throw new Error(`oldgrowth: mesh "${name}" has a vertex that is NaN, infinite or missing. Repair or exclude it.`);
     }
-    this.mayBeSolid = !look.diffuseTransmission;
+    this.leafy = !!look.diffuseTransmission || look.alphaMode !== 'opaque';
   }
 
-  get silhouettes(): Silhouette[] {
-    return (this.measured ??= measureSilhouettes(this.triangles, this.bounds, this.mayBeSolid));
+  /** Good for cells of this width, in the mesh's units. Coarse cells need only a quick look. */
+  silhouettes(cell: number): Silhouette[] {
+    const { bounds } = this;
+    const size = Math.max(bounds[3] - bounds[0], bounds[4] - bounds[1], bounds[5] - bounds[2]);
+    const fine = +(cell < (size * FINEST_BLOCK) / PIXELS[0]);
+    return (this.measured[fine] ??= measureSilhouettes(this.triangles, bounds, PIXELS[fine], !this.leafy));
   }
 
   /** The share of its area that alpha leaves standing. */
@@ -59,9 +65,9 @@ export class Shape {
 
   /** At least `count` even samples of the whole mesh, less those that alpha removes; undefined if that is too many. */
   points(count: number): Float32Array | undefined {
-    if (count > MAX_KEPT_POINTS) return undefined;
+    if (count * this.coverage > MAX_KEPT_POINTS) return undefined;
     if (count > this.keptCount) {
-      this.keptCount = Math.max(count * 1.5, MIN_KEPT_POINTS);
+      this.keptCount = Math.max(count * 1.3, MIN_KEPT_POINTS);
       this.kept = this.sample(this.area / this.keptCount);
       this.meanAlpha = (totalCoverage(this.kept) * POINT) / this.kept.length;
     }
@@ -95,9 +101,12 @@ export class Shape {
       }
       for (due += count; due >= 1; due--) {
         // Roberts' R2 sequence, folded into the triangle.
-        let a = (++serial * 0.7548776662) % 1;
-        let b = (serial * 0.569840291) % 1;
-        if (a + b > 1) [a, b] = [1 - a, 1 - b];
+        let a = fraction(++serial * 0.7548776662);
+        let b = fraction(serial * 0.569840291);
+        if (a + b > 1) {
+          a = 1 - a;
+          b = 1 - b;
+        }
         a = s + a * size;
         b = t + b * size;
         const coverage = triangles.coverage(a, b);

@@ -4,9 +4,8 @@
  */
 import type { Triangles } from './triangles.ts';
 
-const PIXELS = 256;
 /** Fewer pixels to a cell, and their own noise would pass for clumping. */
-const FINEST_BLOCK = 4;
+export const FINEST_BLOCK = 4;
 /** Extinction per unit of projected area at which one sheet is opaque. */
 const OPAQUE = 16;
 
@@ -55,14 +54,19 @@ function shrink(values: Float32Array, by: number): Float32Array {
 }
 
 /** One silhouette for each of the mesh's axes. `bounds` is its least XYZ, then its greatest. */
-export function measureSilhouettes(triangles: Triangles, bounds: number[], mayBeSolid: boolean): Silhouette[] {
+export function measureSilhouettes(
+  triangles: Triangles,
+  bounds: number[],
+  pixels: number,
+  mayBeSolid: boolean,
+): Silhouette[] {
   const sizes = [0, 1, 2].map((axis) => bounds[axis + 3] - bounds[axis]);
   const views = sizes.map((_, axis) => {
     const [i, j] = [(axis + 1) % 3, (axis + 2) % 3];
-    const spacing = Math.max(sizes[i], sizes[j]) / PIXELS;
+    const spacing = Math.max(sizes[i], sizes[j]) / pixels;
     // Unequal offsets keep the lattice off the diagonals of quads.
-    const lattice = { firstI: bounds[i] + spacing * 0.47, firstJ: bounds[j] + spacing * 0.53, spacing, size: PIXELS };
-    const [depths, covers] = [0, 0].map((): Float32Array => new Float32Array(PIXELS ** 2));
+    const lattice = { firstI: bounds[i] + spacing * 0.47, firstJ: bounds[j] + spacing * 0.53, spacing, size: pixels };
+    const [depths, covers] = [0, 0].map((): Float32Array => new Float32Array(pixels ** 2));
     const visit = (pixel: number, s: number, t: number): void => {
       const coverage = triangles.coverage(s, t);
       depths[pixel] += coverage;
@@ -83,7 +87,7 @@ export function measureSilhouettes(triangles: Triangles, bounds: number[], mayBe
     }
     // Smeared over a cell much larger than itself, it stops exactly its shadow.
     clumping.push(covers[0] / depths[0] || 1);
-    return { finestCell: spacing * FINEST_BLOCK, projectedArea: depths[0] * (spacing * PIXELS) ** 2, clumping };
+    return { finestCell: spacing * FINEST_BLOCK, projectedArea: depths[0] * (spacing * pixels) ** 2, clumping };
   });
   // A whole stand in one mesh hides itself from the side, so there the view from above speaks for all three.
   const thinnest = sizes.indexOf(Math.min(...sizes));

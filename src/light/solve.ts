@@ -1,9 +1,13 @@
 import type { Point } from '../tree/part.ts';
 import { packAtlas } from './atlas.ts';
+import { readBaked } from './baked.ts';
+import { pause } from './copy.ts';
 import { LightField } from './field.ts';
 import type { FieldScene } from './scene.ts';
 import { Solver } from './solver.ts';
-import { FIELD_TIERS, type Tier } from './tiers.ts';
+import type { StoredLevel } from './stored.ts';
+import { qualityOf, type Tier } from './tiers.ts';
+import { readWorld } from './world.ts';
 
 export interface SolveOptions {
   /** Default `medium`. */
@@ -25,18 +29,35 @@ export function unitSun(towardsSun?: Point | null): Point | null {
   return [towardsSun[0] / length, towardsSun[1] / length, towardsSun[2] / length];
 }
 
-/** Solves a scene once, on the calling thread, pausing between levels. In a running page use `LiveField`. */
-export async function solveField(scene: FieldScene, options: SolveOptions = {}): Promise<LightField> {
-  const { tier = 'medium', towardsSun, focus, signal, onProgress } = options;
+export async function runSolver(
+  solver: Solver,
+  { towardsSun, focus, signal, onProgress }: SolveOptions,
+): Promise<StoredLevel[]> {
   signal?.throwIfAborted();
-  const solver = new Solver(scene, FIELD_TIERS[tier]);
   for (const solved of solver.solve(unitSun(towardsSun), focus)) {
-    onProgress?.(solved / solver.cells.length);
-    await new Promise((resume) => setTimeout(resume));
+    onProgress?.(solved / solver.plan.cells.length);
+    await pause(0);
     signal?.throwIfAborted();
   }
+  return solver.levels.map(({ stored }) => stored);
+}
+
+function fieldOf(levels: StoredLevel[], metresPerUnit: number): LightField {
   const field = new LightField();
-  field.metresPerUnit = solver.metresPerUnit;
-  if (solver.levels.length) field.store(0, packAtlas(solver.levels.map(({ stored }) => stored)));
+  field.metresPerUnit = metresPerUnit;
+  field.store(0, packAtlas(levels));
   return field;
+}
+
+/** Solves a scene once, on the calling thread, pausing between levels. */
+export async function solveField(scene: FieldScene, options: SolveOptions = {}): Promise<LightField> {
+  if (options.focus?.some((value) => !Number.isFinite(value))) throw new Error('oldgrowth: focus must be finite.');
+  const solver = new Solver(readWorld(scene), qualityOf(options.tier));
+  return fieldOf(await runSolver(solver, options), solver.plan.metresPerUnit);
+}
+
+/** Reads a baked field. With `scene`, it also checks that the file was made for that scene. */
+export async function loadField(bytes: Uint8Array, scene?: FieldScene): Promise<LightField> {
+  const { levels, metresPerUnit } = await readBaked(bytes, scene && readWorld(scene));
+  return fieldOf(levels, metresPerUnit);
 }

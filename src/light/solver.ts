@@ -1,97 +1,89 @@
-/** Chooses the levels for a world, and keeps those that a change of sun or focus leaves valid. */
+/** Solves a world's levels, and keeps those that a change of sun or focus leaves valid. */
 import type { Point } from '../tree/part.ts';
-import { clamp, type Footprint } from './grid.ts';
-import { solveLevel, solveSkyLevel, type Level } from './level.ts';
-import type { FieldScene } from './scene.ts';
+import { clamp } from './grid.ts';
+import { solveLevel, solveSkyLevel, type Level, type SkyLevel } from './level.ts';
+import { planLevels, type Plan } from './plan.ts';
 import { readTerrain } from './terrain.ts';
 import type { FieldQuality } from './tiers.ts';
-import { tallestOver, voxelise } from './voxelise.ts';
-import { readWorld, type World } from './world.ts';
+import { voxelise } from './voxelise.ts';
+import type { World } from './world.ts';
 
-/** The tallest tree is 116 m. */
-const TALLEST_IN_METRES = 150;
-/** Open ground kept about the stand, in tree heights. Beyond it the trees hide too little sky to see. */
-const MARGIN = 2;
 /** A window is moved when the focus is this share of its width from its centre. */
 export const DRIFT = 1 / 10;
+/** Radius of the floor's blur, in the finest cells. */
+const FLOOR_BLUR = 3;
 
 export class Solver {
-  /** Width of a cell in each level, coarsest first. None in an empty scene. */
-  readonly cells: number[] = [];
+  /** Coarsest first. */
   readonly levels: Level[] = [];
-  readonly metresPerUnit: number = 1;
-  readonly world: World;
+  readonly plan: Plan;
+  private readonly world: World;
   private readonly quality: FieldQuality;
-  private readonly centre: [number, number] = [0, 0];
-  private readonly treeCell: number = 1;
   private sunKey = '';
 
-  constructor(scene: FieldScene, quality: FieldQuality) {
+  constructor(world: World, quality: FieldQuality, plan: Plan = planLevels(world, quality)) {
+    this.world = world;
     this.quality = quality;
-    const { bounds } = (this.world = readWorld(scene));
-    if (!bounds && scene.groundHeight === undefined) return;
-    const [left, bottom, back, right, top, front] = bounds ?? [0, 0, 0, 1, 0, 1];
-    const { columns, cellMetres } = quality;
-    const width = Math.max(right - left, front - back, (top - bottom) / 4);
-    this.centre = [(left + right) / 2, (back + front) / 2];
-    const tallest = tallestOver(
+    this.plan = plan;
+  }
+
+  private build(cell: number, centreX: number, centreZ: number, parent?: Level): SkyLevel {
+    const { columns, layers: most, raysPerPatch } = this.quality;
+    const { cells, tallest, plantHeight } = this.plan;
+    // Wide cells stay low enough to tell crown from floor, and the coarsest level reaches over everything.
+    const top = tallest * 1.05;
+    const low = Math.min(
+      cell,
+      Math.max(plantHeight / (parent ? 16 : 12), cells.length > 1 ? cells.at(-1)! : 0) || cell,
+    );
+    const layerHeight = parent ? low : Math.max(low, top / (most - 3));
+    const layers = Math.min(Math.ceil(top / layerHeight) + (parent ? 3 : 2), most);
+    const grid = voxelise(
       this.world,
-      readTerrain(this.world, this.footprint(width / (columns - 2), ...this.centre)),
+      readTerrain(this.world, { centreX, centreZ, cell, columns }),
+      layers,
+      layerHeight,
+      !parent,
     );
-    const plantHeight = this.world.standing.reduce(
-      (most, { medium, bounds: box }) => (medium === 'solid' ? most : Math.max(most, box[4] - box[1])),
-      scene.trees || scene.canopy ? Infinity : 0,
-    );
-    const height = Math.min(tallest, plantHeight) || tallest;
-    this.metresPerUnit = scene.metresPerUnit ?? (Math.min(tallest, plantHeight) > TALLEST_IN_METRES ? 0.01 : 1);
-    // Whatever the units, a tree is between 6 and 48 cells tall.
-    const cell = (this.treeCell =
-      cellMetres * (height ? clamp(1 / this.metresPerUnit, height / 48, height / 6) : 1 / this.metresPerUnit));
-    const worldCell = Math.max((width + 2 * MARGIN * tallest) / columns, height ? cell : 0);
-    this.cells.push(worldCell);
-    if (!tallest) return;
-    if (worldCell > 3 * cell) this.cells.push(Math.max(2 * cell, Math.sqrt(cell * worldCell)));
-    if (worldCell > 1.3 * cell) this.cells.push(cell);
-    this.cells.push(cell / 2);
+    // The outermost and innermost of several levels matter least for the light of the rest.
+    const slight = cells.length > 2 && (!parent || cell === cells.at(-1));
+    return solveSkyLevel(grid, Math.ceil(raysPerPatch / (slight ? 2 : 1)), parent);
   }
 
-  private footprint(cell: number, centreX: number, centreZ: number): Footprint {
-    return { centreX, centreZ, cell, columns: this.quality.columns };
-  }
-
-  /** Solves what is out of date, coarsest first, and yields the number of valid levels after each. */
-  *solve(towardsSun: Point | null, focus: Point | undefined): Generator<number> {
-    const { cells, levels, quality, world } = this;
-    const { columns, maxLayers, nearLayers } = quality;
+  /** Solves what is out of date, and yields the number of valid levels after each. */
+  *solve(towardsSun: Point | null, focus?: Point): Generator<number> {
+    const { levels, plan, quality } = this;
+    const { cells } = plan;
     let relight = this.sunKey !== String(towardsSun);
     let rebuild = false;
     this.sunKey = String(towardsSun);
     for (const [index, cell] of cells.entries()) {
       const parent: Level | undefined = levels[index - 1];
-      const [x, z] = this.centre.map((centre, axis) => {
+      const [x, z] = plan.centre.map((centre, axis) => {
         if (!parent) return centre;
-        const room = ((parent.grid.cell - cell) * (columns - 1)) / 2 - cell;
+        const room = ((parent.grid.cell - cell) * (quality.columns - 1)) / 2 - cell;
         const middle = axis ? parent.grid.centreZ : parent.grid.centreX;
         return Math.round(clamp(focus?.[axis * 2] ?? centre, middle - room, middle + room) / cell) * cell;
       });
       const old = levels[index]?.grid;
-      rebuild ||=
-        !old ||
-        Math.max(Math.abs(old.centreX - x), Math.abs(old.centreZ - z)) >
-          cell * columns * DRIFT * (index < cells.length - 1 ? 1 : 0.5);
+      // The finest always follows a focus that has moved far enough to be reported.
+      const drift = cell * quality.columns * DRIFT * (index < cells.length - 1 ? 1 : 0.5);
+      rebuild ||= !old || Math.max(Math.abs(old.centreX - x), Math.abs(old.centreZ - z)) > drift;
       relight ||= rebuild;
       if (!relight) continue;
-      let skyLevel = levels[index];
-      if (rebuild) {
-        const terrain = readTerrain(world, this.footprint(cell, x, z));
-        const whole = cell >= this.treeCell || !parent;
-        const tallest = whole ? tallestOver(world, terrain) * 1.02 : 0;
-        const layerHeight = whole ? Math.max(Math.min(cell, this.treeCell * 2), tallest / (maxLayers - 2)) : cell;
-        const layers = whole ? Math.ceil(tallest / layerHeight) + 2 : nearLayers;
-        skyLevel = solveSkyLevel(voxelise(world, terrain, layers, layerHeight, whole), quality, parent) as Level;
-      }
-      levels[index] = solveLevel(skyLevel, towardsSun, quality, parent);
+      const skyLevel = rebuild ? this.build(cell, x, z, parent) : levels[index];
+      const blur = Math.min(FLOOR_BLUR * cells.at(-1)!, plan.plantHeight / 16);
+      levels[index] = solveLevel(skyLevel, towardsSun, quality.scatterAzimuths, blur, parent);
       yield index + 1;
     }
+  }
+
+  /** The whole world in one rough level, at a small fraction of the cost. */
+  draft(towardsSun: Point | null): Level[] {
+    const quality = { ...this.quality, columns: 28, raysPerPatch: 1, scatterAzimuths: 3 };
+    const cells = this.plan.cells.slice(0, 1).map((cell) => (cell * this.quality.columns) / quality.columns);
+    const solver = new Solver(this.world, quality, { ...this.plan, cells });
+    solver.solve(towardsSun).next();
+    return solver.levels;
   }
 }

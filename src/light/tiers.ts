@@ -3,12 +3,10 @@ export type Tier = 'low' | 'medium' | 'high';
 export interface FieldQuality {
   /** Cells along each side of every level. */
   columns: number;
-  /** Cell of the level that holds whole trees about the focus. The level on the ground has cells half as wide. */
+  /** Width of the finest level's cells. Each further level's are at least twice as wide. */
   cellMetres: number;
-  /** Layers of the level on the ground. */
-  nearLayers: number;
-  /** Above this count, layers get thicker. */
-  maxLayers: number;
+  /** Layers of a level, at most. */
+  layers: number;
   /** Sweeps within each of the sky's 32 patches. */
   raysPerPatch: number;
   /** Sweeps of scattered light in each of four rings. */
@@ -16,7 +14,13 @@ export interface FieldQuality {
 }
 
 export const FIELD_TIERS: Record<Tier, FieldQuality> = {
-  low: { columns: 48, cellMetres: 1.5, nearLayers: 8, maxLayers: 20, raysPerPatch: 2, scatterAzimuths: 4 },
-  medium: { columns: 80, cellMetres: 1, nearLayers: 12, maxLayers: 32, raysPerPatch: 3, scatterAzimuths: 6 },
-  high: { columns: 128, cellMetres: 0.7, nearLayers: 16, maxLayers: 48, raysPerPatch: 4, scatterAzimuths: 8 },
+  low: { columns: 48, cellMetres: 0.6, layers: 18, raysPerPatch: 2, scatterAzimuths: 4 },
+  medium: { columns: 72, cellMetres: 0.4, layers: 28, raysPerPatch: 4, scatterAzimuths: 6 },
+  high: { columns: 112, cellMetres: 0.3, layers: 44, raysPerPatch: 6, scatterAzimuths: 8 },
 };
+
+export function qualityOf(tier: Tier = 'medium'): FieldQuality {
+  if (!Object.hasOwn(FIELD_TIERS, tier))
+    throw new Error(`oldgrowth: the tier must be low, medium or high, not ${tier}.`);
+  return FIELD_TIERS[tier];
+}

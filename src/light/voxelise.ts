@@ -1,5 +1,17 @@
 /** Scatters a world's matter into one level's cells. */
-import { firstX, firstZ, heightAt, type Grid, type Terrain } from './grid.ts';
+import {
+  DEPTHS,
+  EXPOSURE,
+  LEAFY,
+  fraction,
+  OPTICS,
+  stepOfDepth,
+  firstX,
+  firstZ,
+  heightAt,
+  type Grid,
+  type Terrain,
+} from './grid.ts';
 import { depositListed, type Deposit } from './listed.ts';
 import { POINT } from './shape.ts';
 import { extinctionArea } from './silhouette.ts';
@@ -7,7 +19,7 @@ import { IDENTITY } from './triangles.ts';
 import { axisScales, overlaps, type Instance, type World } from './world.ts';
 
 /** Samples to the area of one face of a cell. */
-const POINTS_PER_FACE = 12;
+const POINTS_PER_FACE = 8;
 /** Even the smallest plant keeps some shape. */
 const MIN_POINTS = 6;
 
@@ -23,7 +35,7 @@ function depositInstance(
   let upright = 0;
   let growth = 0;
   let projected = 0;
-  shape.silhouettes.forEach((silhouette, axis) => {
+  shape.silhouettes(terrain.cell / Math.max(...scales)).forEach((silhouette, axis) => {
     const stretch = scales[(axis + 1) % 3] * scales[(axis + 2) % 3];
     const area = stretch && stretch * extinctionArea(silhouette, terrain.cell / Math.sqrt(stretch));
     const rise = (matrix[axis * 4 + 1] / scales[axis]) ** 2 || 0;
@@ -34,12 +46,13 @@ function depositInstance(
   });
   if (!growth || !shape.coverage) return;
   const wanted = Math.max(MIN_POINTS / shape.coverage, (shape.area * growth) / projected / areaPerPoint);
+  const exposure = shape.leafy ? Math.min(1, (2 * level + upright) / growth) : 0;
   const kept = shape.points(wanted);
   const points = kept ?? shape.sample(areaPerPoint, matrix, terrain);
   const m = kept ? matrix : IDENTITY;
   const stride = kept ? Math.max(1, kept.length / POINT / (wanted * shape.coverage)) : 1;
   const perPoint = kept ? (stride * POINT) / kept.length / shape.meanAlpha : 1 / (wanted * shape.coverage);
-  for (let point = stride * ((serial * 0.618034) % 1); point < points.length / POINT; point += stride) {
+  for (let point = stride * fraction(serial * 0.618034); point < points.length / POINT; point += stride) {
     const at = (point | 0) * POINT;
     const x = points[at];
     const y = points[at + 1];
@@ -53,72 +66,83 @@ function depositInstance(
       upright * share,
       points,
       at + 4,
+      exposure,
     );
   }
 }
 
-/** Calls `visit` with each piece of matter over the terrain: its column, its height above the ground, and the rest. */
 function depositAll(
   world: World,
   terrain: Terrain,
   areaPerPoint: number,
   layerHeight: number,
-  visit: (
-    column: number,
-    height: number,
-    level: number,
-    upright: number,
-    optics: ArrayLike<number>,
-    at: number,
-  ) => void,
+  ceiling: number,
+  deposit: Deposit,
 ): void {
   const { centreX, centreZ, cell, columns } = terrain;
-  const [x0, z0] = [firstX(terrain), firstZ(terrain)];
-  const deposit: Deposit = (x, y, z, level, upright, optics, at) => {
-    x = (x - x0) / cell;
-    z = (z - z0) / cell;
-    if (x <= -0.5 || z <= -0.5 || x >= columns - 0.5 || z >= columns - 0.5) return;
-    visit(((z + 0.5) | 0) * columns + ((x + 0.5) | 0), y - heightAt(terrain, x, z), level, upright, optics, at);
-  };
   world.standing.forEach((instance, serial) => {
-    if (overlaps(instance.bounds, centreX, centreZ, (cell * columns) / 2))
-      depositInstance(instance, terrain, areaPerPoint, serial, deposit);
+    if (instance.bounds[1] > ceiling || !overlaps(instance.bounds, centreX, centreZ, (cell * columns) / 2)) return;
+    depositInstance(instance, terrain, areaPerPoint, serial, deposit);
   });
   depositListed(world.scene, terrain, areaPerPoint, layerHeight, deposit);
 }
 
 /** The greatest height of matter above the terrain, from a sparse sample. */
 export function tallestOver(world: World, terrain: Terrain): number {
+  const { cell } = terrain;
+  const [x0, z0] = [firstX(terrain), firstZ(terrain)];
   let tallest = 0;
-  depositAll(
-    world,
-    terrain,
-    terrain.cell ** 2 / 2,
-    terrain.cell / 16,
-    (_, height) => (tallest = Math.max(tallest, height)),
-  );
+  depositAll(world, terrain, cell ** 2, cell / 16, Infinity, (x, y, z) => {
+    tallest = Math.max(tallest, y - heightAt(terrain, (x - x0) / cell, (z - z0) / cell));
+  });
   return tallest;
 }
 
-/** With `whole`, the top layer also takes what stands above it; otherwise that is left to a coarser level. */
-export function voxelise(world: World, terrain: Terrain, layers: number, layerHeight: number, whole: boolean): Grid {
-  const { cell, columns } = terrain;
-  const extinction = new Float32Array(columns ** 2 * layers * 2);
-  const optics = new Float32Array(extinction.length * 2);
-  const perVolume = 1 / (cell * cell * layerHeight);
-  depositAll(world, terrain, cell ** 2 / POINTS_PER_FACE, layerHeight, (column, height, level, upright, own, from) => {
-    const layer = Math.round(height / layerHeight);
-    // A coarse terrain is rough enough to bury whole trees, which must still count.
-    if (height < -cell / 2 || (layer >= layers && !whole)) return;
-    const at = column * layers + Math.max(0, Math.min(layer, layers - 1));
-    extinction[at * 2] += level * perVolume;
-    extinction[at * 2 + 1] += upright * perVolume;
-    const weight = (2 * level + upright) * perVolume;
-    for (let i = 0; i < 4; i++) optics[at * 4 + i] += own[from + i] * weight;
-  });
-  for (let at = 0; at < extinction.length; at += 2) {
-    const weight = 2 * extinction[at] + extinction[at + 1];
-    for (let i = 0; weight && i < 4; i++) optics[at * 2 + i] /= weight;
+/** What stands above the top layer is left to a coarser level. In the `coarsest`, that layer takes it. */
+export function voxelise(world: World, terrain: Terrain, layers: number, layerHeight: number, coarsest: boolean): Grid {
+  const { cell, columns, heights } = terrain;
+  const [x0, z0] = [firstX(terrain), firstZ(terrain)];
+  const cells = columns ** 2 * layers;
+  const areas = new Float32Array(cells * 2);
+  const optics = new Float32Array(cells * OPTICS);
+  const ceiling = coarsest ? Infinity : heights.reduce((a, b) => Math.max(a, b)) + layers * layerHeight;
+  depositAll(
+    world,
+    terrain,
+    cell ** 2 / POINTS_PER_FACE,
+    layerHeight,
+    ceiling,
+    (x, y, z, level, upright, own, from, exposure) => {
+      x = (x - x0) / cell;
+      z = (z - z0) / cell;
+      if (y > ceiling || x <= -0.5 || z <= -0.5 || x >= columns - 0.5 || z >= columns - 0.5) return;
+      const height = y - heightAt(terrain, x, z);
+      const layer = Math.floor(height / layerHeight + 0.5);
+      // A coarse terrain is rough enough to bury whole trees, which must still count.
+      if (height < -cell / 2 || (layer >= layers && !coarsest)) return;
+      const at = (((z + 0.5) | 0) * columns + ((x + 0.5) | 0)) * layers + Math.max(0, Math.min(layer, layers - 1));
+      areas[at * 2] += level;
+      areas[at * 2 + 1] += upright;
+      const weight = 2 * level + upright;
+      for (let i = 0; i < 4; i++) optics[at * OPTICS + i] += own[from + i] * weight;
+      if (exposure) optics[at * OPTICS + LEAFY] += weight;
+      optics[at * OPTICS + EXPOSURE] += exposure * weight;
+    },
+  );
+
+  const codes = new Uint16Array(cells);
+  const depths = new Float32Array(cells);
+  for (let at = 0; at < cells; at++) {
+    const weight = 2 * areas[at * 2] + areas[at * 2 + 1];
+    if (!weight) continue;
+    optics[at * OPTICS + EXPOSURE] = optics[at * OPTICS + EXPOSURE] / optics[at * OPTICS + LEAFY] || 1;
+    for (let i = 0; i < EXPOSURE; i++) optics[at * OPTICS + i] /= weight;
+    depths[at] = (weight / 3 / cell ** 2) * Math.min(cell / layerHeight, 1.5);
+    // Dithered, so that an even canopy keeps its exact depth.
+    const dither = fraction(at * 0.618034) * 0.999;
+    codes[at] =
+      ((stepOfDepth(areas[at * 2] / cell ** 2) + dither) | 0) * DEPTHS +
+      ((stepOfDepth(areas[at * 2 + 1] / cell ** 2) + dither) | 0);
   }
-  return { ...terrain, layers, layerHeight, whole, extinction, optics };
+  return { ...terrain, layers, layerHeight, codes, depths, optics };
 }

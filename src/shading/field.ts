@@ -14,6 +14,7 @@ import {
   vec3,
   vec4,
   type Texture3D,
+  type Vec2,
   type Vec3,
   type Vec4,
 } from './gpu.ts';
@@ -42,8 +43,29 @@ export interface FieldSample {
   ground: Vec4;
 }
 
-function holds(level: Vec4, columns: number, position: Vec3): boolean {
-  return max(abs(position.x - level.x), abs(position.z - level.y)) < level.z * (columns - 1) * 0.5;
+/** A level, with the slice of its ground and the number of its top layer. */
+interface Chosen {
+  level: Vec4;
+  slice: number;
+  top: number;
+}
+
+function finer(chosen: Chosen, level: Vec4, slices: Vec2, columns: number, position: Vec3, height: number): Chosen {
+  const top = slices.y - slices.x - 2;
+  const distance = max(abs(position.x - level.x), abs(position.z - level.y));
+  if (distance < level.z * (columns - 1) * 0.5 && height <= top * level.w) {
+    return { level, slice: slices.x, top };
+  }
+  return chosen;
+}
+
+/** The finest level that holds a place. Each has faded into the next by its edge, so there is nothing to blend. */
+function choose(places: FieldLayout, position: Vec3, height: number): Chosen {
+  const slices = places.slices;
+  const world: Chosen = { level: places.world, slice: slices.w, top: places.shape.y - slices.w - 2 };
+  const far = finer(world, places.far, slices.zw, places.shape.x, position, height);
+  const middle = finer(far, places.middle, vec2(slices.y, slices.z), places.shape.x, position, height);
+  return finer(middle, places.near, slices.xy, places.shape.x, position, height);
 }
 
 /** Texture coordinates in the first of the three bands that lie side by side. */
@@ -58,32 +80,15 @@ function texel(level: Vec4, shape: Vec4, position: Vec3, slice: number): Vec3 {
 
 function fetchOne(atlas: Texture3D, places: FieldLayout, position: Vec3, normal: Vec3): FieldSample {
   const shape = places.shape;
-  let level = places.world;
-  let slices = vec2(places.slices.w, shape.y);
-  if (holds(places.far, shape.x, position)) {
-    level = places.far;
-    slices = places.slices.zw;
-  }
-  if (holds(places.middle, shape.x, position)) {
-    level = places.middle;
-    slices = vec2(places.slices.y, places.slices.z);
-  }
-  const tallLevel = level;
-  const tallSlices = slices;
-  if (holds(places.near, shape.x, position)) {
-    level = places.near;
-    slices = places.slices.xy;
-  }
-  const ground = sampleLevel(atlas, texel(level, shape, position, slices.x), 0);
-  const height = position.y - shape.z - ground.x * level.z;
-  if (height > (slices.y - slices.x - 2) * level.w) {
-    level = tallLevel;
-    slices = tallSlices;
-  }
+  const lowest = choose(places, position, 0);
+  const ground = sampleLevel(atlas, texel(lowest.level, shape, position, lowest.slice), 0);
+  const height = position.y - shape.z - ground.x * lowest.level.z;
+  const chosen = choose(places, position, height);
+  const level = chosen.level;
   // Half a cell out, a surface no longer shades itself. The ground is no part of a cell, and stays where it is.
   const out = normal.mul(level.w * 0.5);
-  const layer = clamp((height + out.y * saturate(height / level.w)) / level.w, 0, slices.y - slices.x - 2);
-  const at = texel(level, shape, position.add(out), slices.x + 1 + layer);
+  const layer = clamp((height + out.y * saturate(height / level.w)) / level.w, 0, chosen.top);
+  const at = texel(level, shape, position.add(out), chosen.slice + 1 + layer);
   return {
     sky: sampleLevel(atlas, at, 0),
     sunScatter: sampleLevel(atlas, vec3(at.x + 1 / 3, at.y, at.z), 0),
@@ -94,7 +99,7 @@ function fetchOne(atlas: Texture3D, places: FieldLayout, position: Vec3, normal:
 
 /**
  * Four fetches, or eight while one texture fades into the other. `normal` is the geometric normal, turned towards the
- * viewer; a zero vector reads the very point. A leaf's back can use its front's sample.
+ * viewer. A zero vector reads the very point, which is right for a thin leaf and serves both of its sides.
  */
 export function fetchField(
   first: Texture3D,

@@ -75,6 +75,17 @@ export function readField(
   return fetchField(first, firstLayout, second, secondLayout, surface.position, surface.smoothNormal);
 }
 
+/** A thin leaf is part of its cell's mist, so it reads the very point, for both of its sides. */
+export function readLeafField(
+  surface: Surface,
+  first: Texture3D,
+  firstLayout: FieldLayout,
+  second: Texture3D,
+  secondLayout: FieldLayout,
+): FieldSample {
+  return fetchField(first, firstLayout, second, secondLayout, surface.position, vec3(0));
+}
+
 export function shelterSurface(surface: Surface, field: FieldSample): Surface {
   return { ...surface, openSky: fieldSky(field, vec3(0, 1, 0)) };
 }

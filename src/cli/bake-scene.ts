@@ -1,0 +1,37 @@
+/** A glTF scene as lightForest would see it once an engine has loaded it. */
+import type { Document, Node } from '@gltf-transform/core';
+import type { Light } from '@gltf-transform/extensions';
+import { documentParts } from '../assets/parts.ts';
+import { THIN_LEAF, withTransmission } from '../forest/leaf.ts';
+import { MEDIA, PLAYER, SEE_THROUGH } from '../forest/occluders.ts';
+import type { Occluder } from '../light/scene.ts';
+import type { Point } from '../tree/part.ts';
+import { classifyParts } from '../tree/roles.ts';
+
+export async function documentOccluders(document: Document): Promise<Occluder[]> {
+  const parts = await documentParts(document);
+  const classes = classifyParts(parts);
+  return parts.flatMap(({ name, geometry, look, transforms, skinned }) => {
+    const { role, thin } = classes.get(look)!;
+    const medium = look.diffuseTransmission ? 'foliage' : (MEDIA[role] ?? 'solid');
+    const isPlant = medium === 'foliage' || medium === 'timber';
+    if (SEE_THROUGH.includes(role) || (!isPlant && (skinned || (medium === 'solid' && PLAYER.test(name))))) return [];
+    const shaped = role === 'leaf' && thin && !look.diffuseTransmission;
+    return { name, geometry, transforms, medium, look: shaped ? withTransmission(look, THIN_LEAF) : look };
+  });
+}
+
+/** Towards the brightest directional light, which shines down its node's −Z. */
+export function documentSun(document: Document): Point | undefined {
+  const strength = (node: Node): number => {
+    const light = node.getExtension<Light>('KHR_lights_punctual');
+    return light?.getType() === 'directional' ? light.getIntensity() : 0;
+  };
+  const [sun] = document
+    .getRoot()
+    .listNodes()
+    .filter(strength)
+    .sort((a, b) => strength(b) - strength(a));
+  const matrix = sun?.getWorldMatrix();
+  return matrix && [matrix[8], matrix[9], matrix[10]];
+}
