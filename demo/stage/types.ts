@@ -14,6 +14,8 @@ export interface StageOptions {
   height?: number;
   /** Babylon only. By default its scene is left-handed, with X mirrored as its glTF loader mirrors it. */
   rightHanded?: boolean;
+  /** Babylon only: draws relative to the camera. */
+  floatingOrigin?: boolean;
   /** Multisamples the canvas; `read` is never multisampled. */
   antialias?: boolean;
 }

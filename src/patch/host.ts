@@ -82,7 +82,7 @@ export interface SceneHost<Mesh extends object = object, Material extends object
   describeMaterial(material: Material): MaterialFacts;
   /** Nothing while the texture is still loading. */
   describeTexture(texture: object): TextureFacts | undefined;
-  /** Draws the shading function `probeTexture` over a target of this size, and reads it back. Colour comes as sRGB. */
+  /** Draws `probePoint` and `probeColor` over a target of this size, and reads it back. Colour comes as sRGB. */
   probeTexture(texture: object, width: number, height: number, isColor: boolean): Promise<Image>;
   /** Every frame, for a few meshes. */
   castsShadow(mesh: Mesh, light: object): boolean;

@@ -51,7 +51,7 @@ export class BabylonStage extends StageBase<AbstractMesh, Library> {
     this.renderer = engine;
     this.device = engine instanceof WebGPUEngine ? webGpuDevice(engine._device) : webGlDevice(engine._gl);
     engine.onEffectErrorObservable.add(({ errors }) => (this.#shaderError = errors));
-    this.scene = new Scene(engine);
+    this.scene = new Scene(engine, { useFloatingOrigin: options.floatingOrigin });
     this.scene.detachControl();
     this.scene.useRightHandedSystem = options.rightHanded ?? false;
     this.scene.clearColor = new Color4(0, 0, 0, 0);

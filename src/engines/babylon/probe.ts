@@ -2,19 +2,23 @@ import { EffectRenderer, EffectWrapper } from '@babylonjs/core/Materials/effectR
 import type { BaseTexture } from '@babylonjs/core/Materials/Textures/baseTexture.js';
 import { RenderTargetTexture } from '@babylonjs/core/Materials/Textures/renderTargetTexture.js';
 import type { Scene } from '@babylonjs/core/scene.js';
-import { probeTexture as probe } from '../../generated/probe.ts';
+import { probeColor, probePoint } from '../../generated/probe.ts';
 import { shaderText } from '../../patch/code.ts';
 import type { Image } from '../../tree/part.ts';
 
 const fragmentShader = (wgsl: boolean): string =>
   wgsl
-    ? `varying vUV: vec2f;\nuniform size: vec3f;\nvar map: texture_2d<f32>;\nvar mapSampler: sampler;\n${shaderText([probe], 'wgsl')}
+    ? `varying vUV: vec2f;\nuniform size: vec3f;\nvar map: texture_2d<f32>;\nvar mapSampler: sampler;\n${shaderText([probePoint, probeColor], 'wgsl')}
 @fragment
 fn main(input: FragmentInputs)->FragmentOutputs{
-fragmentOutputs.color=${probe.name}(map,mapSampler,input.vUV*uniforms.size.xy,uniforms.size.x,uniforms.size.z>0.5);
+let at=${probePoint.name}(input.vUV*uniforms.size.xy,uniforms.size.x);
+fragmentOutputs.color=${probeColor.name}(textureSampleLevel(map,mapSampler,at.xy,at.z),uniforms.size.z>0.5);
 }`
-    : `varying vec2 vUV;\nuniform vec3 size;\nuniform sampler2D map;\n${shaderText([probe], 'glsl')}
-void main(void){gl_FragColor=${probe.name}(map,vUV*size.xy,size.x,size.z>0.5);}`;
+    : `varying vec2 vUV;\nuniform vec3 size;\nuniform sampler2D map;\n${shaderText([probePoint, probeColor], 'glsl')}
+void main(void){
+vec3 at=${probePoint.name}(vUV*size.xy,size.x);
+gl_FragColor=${probeColor.name}(textureLod(map,at.xy,at.z),size.z>0.5);
+}`;
 
 export async function probeTexture(
   scene: Scene,

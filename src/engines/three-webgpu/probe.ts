@@ -1,6 +1,6 @@
 import { code, screenCoordinate, texture as textureNode, uniform } from 'three/tsl';
-import { NoBlending, NodeMaterial, QuadMesh, RenderTarget, type Renderer, type Texture } from 'three/webgpu';
-import { probeTexture as probe } from '../../generated/probe.ts';
+import { NoBlending, NodeMaterial, QuadMesh, RenderTarget, type Node, type Renderer, type Texture } from 'three/webgpu';
+import { probeColor, probePoint } from '../../generated/probe.ts';
 import { shaderText } from '../../patch/code.ts';
 import type { Image } from '../../tree/part.ts';
 import { Snippet } from './snippet.ts';
@@ -14,16 +14,13 @@ export async function probeTexture(
 ): Promise<Image> {
   await renderer.init();
   const wgsl = 'isWebGPUBackend' in renderer.backend;
+  const point = new Snippet('vec3');
+  point.use(code(shaderText([probePoint, probeColor], wgsl ? 'wgsl' : 'glsl')), 'code');
+  point.text = `${probePoint.name}(${wgsl ? point.use(screenCoordinate) : 'gl_FragCoord.xy'},${point.use(uniform(width))})`;
+  const at = (point as unknown as Node<'vec3'>).toVar();
+  // three's own read, since an unfiltered texture has no sampler to pass on.
   const call = new Snippet('vec4');
-  const map = textureNode(texture);
-  call.use(code(shaderText([probe], wgsl ? 'wgsl' : 'glsl')), 'code');
-  const parameters = [
-    call.use(map, 'property'),
-    ...(wgsl ? [call.use(map, 'sampler'), call.use(screenCoordinate)] : ['gl_FragCoord.xy']),
-    call.use(uniform(width)),
-    `${call.use(uniform(+isColor))}>0.5`,
-  ];
-  call.text = `${probe.name}(${parameters.join(',')})`;
+  call.text = `${probeColor.name}(${call.use(textureNode(texture, at.xy, at.z))},${call.use(uniform(+isColor))}>0.5)`;
   const material = Object.assign(new NodeMaterial(), { fragmentNode: call, blending: NoBlending, fog: false });
 
   const target = new RenderTarget(width, height, { depthBuffer: false });

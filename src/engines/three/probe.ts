@@ -8,7 +8,7 @@ import {
   type Texture,
   type WebGLRenderer,
 } from 'three';
-import { probeTexture as probe } from '../../generated/probe.ts';
+import { probeColor, probePoint } from '../../generated/probe.ts';
 import { shaderText } from '../../patch/code.ts';
 import type { Image } from '../../tree/part.ts';
 
@@ -22,8 +22,8 @@ export async function probeTexture(
   const material = new ShaderMaterial({
     uniforms: { map: { value: texture }, width: { value: width }, encode: { value: isColor } },
     vertexShader: 'void main(){gl_Position=vec4(position,1.);}',
-    fragmentShader: `uniform sampler2D map;uniform float width;uniform bool encode;${shaderText([probe], 'glsl')}
-      void main(){gl_FragColor=${probe.name}(map,gl_FragCoord.xy,width,encode);}`,
+    fragmentShader: `uniform sampler2D map;uniform float width;uniform bool encode;${shaderText([probePoint, probeColor], 'glsl')}
+      void main(){vec3 at=${probePoint.name}(gl_FragCoord.xy,width);gl_FragColor=${probeColor.name}(textureLod(map,at.xy,at.z),encode);}`,
     blending: NoBlending,
   });
   const quad = new Mesh(new PlaneGeometry(2, 2), material);
