@@ -28,20 +28,24 @@ const library = (entry: Record<string, string>, options: InlineConfig['build'], 
 
 rmSync(outDir, { recursive: true, force: true });
 
+// Few files, which Node loads faster.
+const node = { cli: 'src/cli/main.ts', gltf: 'src/gltf.ts' };
+await build(library(node, { ssr: true }, { chunkFileNames: 'node-[name]-[hash].js' }));
+// The benchmarks time the command line as it is shipped, and need nothing else.
+if (process.argv[3] === '--cli-only') process.exit();
+
 // A file a module, so that a bundler leaves out every capability that is not imported.
 const browser = {
   index: 'src/index.ts',
   pbr: 'src/pbr.ts',
-  ...Object.fromEntries(['babylon', 'three', 'three-webgpu'].map((name) => [name, `src/engines/${name}/index.ts`])),
+  ...Object.fromEntries(
+    ['babylon', 'three', 'three-webgpu', 'react'].map((name) => [name, `src/engines/${name}/index.ts`]),
+  ),
 };
 const modules = library(browser, {}, { preserveModules: true, preserveModulesRoot: 'src' });
 // The inlined worker is a string, which a user's bundler cannot minify.
 await build({ ...modules, worker: { format: 'iife', rolldownOptions: { output: { minify: true } } } });
 
 await build(library({ worker: 'src/light/worker.ts' }, {}, { minify: true }));
-
-// Few files, which Node loads faster.
-const node = { cli: 'src/cli/main.ts', gltf: 'src/gltf.ts' };
-await build(library(node, { ssr: true }, { chunkFileNames: 'node-[name]-[hash].js' }));
 
 execSync(`npx tsc -p tsconfig.build.json --outDir ${JSON.stringify(`${outDir}/types`)}`, { stdio: 'inherit' });

@@ -1,4 +1,5 @@
 import type { Image } from '../tree/part.ts';
+import { leastAlpha } from './images.ts';
 
 /** Below this a texel shows nothing, so its colour is free. JPEG masks never reach 0. */
 const CLEAR = 16;
@@ -7,7 +8,7 @@ const SOLID = 128;
 /** Gives each texel with alpha under `below` the colour of the solid texels near it, for filters to blend with. */
 export function bleed(image: Image, below = CLEAR): Image {
   const { width, height } = image;
-  const data = Uint8Array.from(image.data);
+  const data = new Uint8Array(image.data);
   if (width * height === 1) return { width, height, data };
   // Average the solid texels into an image half the size, fill that, and take the missing colours from it.
   const half = { width: (width + 1) >> 1, height: (height + 1) >> 1 };
@@ -15,7 +16,10 @@ export function bleed(image: Image, below = CLEAR): Image {
   let solid = false;
   for (let y = 0, to = 0; y < height; y += 2) {
     for (let x = 0; x < width; x += 2, to += 4) {
-      let [r, g, b, count] = [0, 0, 0, 0];
+      let r = 0,
+        g = 0,
+        b = 0,
+        count = 0;
       for (let k = 0; k < 4; k++) {
         const at = 4 * (Math.min(y + (k >> 1), height - 1) * width + Math.min(x + (k & 1), width - 1));
         if (data[at + 3] < SOLID) continue;
@@ -47,7 +51,7 @@ export function bleed(image: Image, below = CLEAR): Image {
 /** Of the clear texels that touch a visible one, the shares that are black and white where the picture is not. */
 export function measureFringe(image: Image): { black: number; white: number } {
   const { width, height, data } = image;
-  const clear = data.some((value, i) => i % 4 === 3 && value === 0) ? 1 : CLEAR;
+  const clear = leastAlpha(image) === 0 ? 1 : CLEAR;
   const shows = (at: number): boolean => data[at + 3] >= clear;
   let [edges, black, white] = [0, 0, 0];
   let bled: Uint8Array | undefined;

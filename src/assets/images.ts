@@ -1,5 +1,7 @@
+import { createRequire } from 'node:module';
 import type { Texture } from '@gltf-transform/core';
 import type { Sharp } from 'sharp';
+import { remember } from '../patch/remember.ts';
 import type { Image } from '../tree/part.ts';
 import type { ImageFile, ImageHeader } from './image-file.ts';
 import { InputError, LIMITS, reading } from './input.ts';
@@ -12,7 +14,8 @@ export const imageOf = (texture: Texture): ImageFile => ({
 });
 
 async function open(bytes: Uint8Array, raw?: { width: number; height: number }): Promise<Sharp> {
-  const { default: sharp } = await import('sharp');
+  // Required, not imported: Node would first scan each of its CommonJS dependencies for exports.
+  const sharp = createRequire(import.meta.url)('sharp') as typeof import('sharp').default;
   // The cache would keep a batch's images alive. glTF says to ignore colour profiles.
   sharp.cache(false);
   return sharp(bytes, {
@@ -25,8 +28,14 @@ async function open(bytes: Uint8Array, raw?: { width: number; height: number }):
 
 export const openTexels = ({ data, width, height }: Image): Promise<Sharp> => open(data, { width, height });
 
+const headers = new WeakMap<Uint8Array, Promise<ImageHeader>>();
+
 /** Reads an image's header, and refuses one past the size limit before any texel is decoded. */
-export function readHeader({ name, bytes }: ImageFile): Promise<ImageHeader> {
+export function readHeader(file: ImageFile): Promise<ImageHeader> {
+  return remember(headers, file.bytes, () => parseHeader(file));
+}
+
+function parseHeader({ name, bytes }: ImageFile): Promise<ImageHeader> {
   return reading(`The image "${name}"`, async () => {
     const header = isKtx2(bytes)
       ? await readKtx2Header(bytes)
@@ -78,15 +87,22 @@ export function decodeImage(file: ImageFile, side = Infinity, exact = false): Pr
   });
 }
 
+export function leastAlpha({ data }: Image): number {
+  let least = 255;
+  for (let i = 3; i < data.length && least; i += 4) if (data[i] < least) least = data[i];
+  return least;
+}
+
 /** Keeps every nth texel. */
 export function pickTexels(image: Image, side: number): Image {
   const step = Math.ceil(Math.max(image.width, image.height) / side);
   if (step <= 1) return image;
   const [width, height] = [Math.ceil(image.width / step), Math.ceil(image.height / step)];
   const data = new Uint8Array(width * height * 4);
-  for (let y = 0, to = 0; y < height; y++)
-    for (let x = 0; x < width; x++)
-      for (let c = 0; c < 4; c++) data[to++] = image.data[4 * step * (y * image.width + x) + c];
+  const from = new DataView(image.data.buffer, image.data.byteOffset);
+  const to = new DataView(data.buffer);
+  for (let y = 0; y < height; y++)
+    for (let x = 0; x < width; x++) to.setInt32(4 * (y * width + x), from.getInt32(4 * step * (y * image.width + x)));
   return { width, height, data };
 }
 
@@ -95,14 +111,13 @@ export function textureReader(side: number): (texture: Texture) => Promise<Image
   const images = new WeakMap<Uint8Array, Promise<Image>>();
   return (texture) => {
     const file = imageOf(texture);
-    if (!images.has(file.bytes)) images.set(file.bytes, decodeImage(file, side));
-    return images.get(file.bytes)!;
+    return remember(images, file.bytes, () => decodeImage(file, side));
   };
 }
 
 /** Encodes texels again in their old format, or as PNG where that cannot hold them. Only JPEG loses anything. */
 export async function encodeImage(image: Image, format: string): Promise<{ bytes: Uint8Array; format: string }> {
-  const opaque = image.data.every((value, i) => i % 4 < 3 || value === 255);
+  const opaque = leastAlpha(image) === 255;
   const texels = opaque ? (await openTexels(image)).removeAlpha() : await openTexels(image);
   if (format === 'jpeg' && opaque)
     return { format, bytes: await texels.jpeg({ quality: 97, chromaSubsampling: '4:4:4' }).toBuffer() };

@@ -1,6 +1,7 @@
 import type { Document, Material, Texture } from '@gltf-transform/core';
 import type { Image, Look } from '../tree/part.ts';
 import { type Classification, classifyMeasured, measurePart, type PartMeasure } from '../tree/roles.ts';
+import { type Bounds, boundsOf } from './bounds.ts';
 import type { ImageHeader } from './image-file.ts';
 import { gpuBytes, imageOf, readHeader } from './images.ts';
 import { measureNormals, type NormalFacts } from './normal-map.ts';
@@ -53,6 +54,7 @@ export interface ModelFacts {
   name: string;
   parts: ModelPart[];
   materials: MaterialFacts[];
+  bounds: Bounds;
   headers: Map<Texture, ImageHeader>;
   gpuBytes: number;
 }
@@ -73,7 +75,14 @@ export async function modelCost(document: Document): Promise<Pick<ModelFacts, 'h
 
 export async function measureModel(document: Document, name: string, readTexture: ReadTexture): Promise<ModelFacts> {
   const cost = await modelCost(document);
-  const parts = await documentParts(document, readTexture);
+  // These are needed last, and decode on other threads meanwhile. A failure is reported where they are used.
+  const later = document
+    .getRoot()
+    .listMaterials()
+    .flatMap((material) => [material.getNormalTexture(), material.getOcclusionTexture()]);
+  const reading = documentParts(document, readTexture);
+  for (const texture of later) if (texture) readTexture(texture).catch(() => {});
+  const parts = await reading;
   const measures = parts.map(measurePart);
   const materials: MaterialFacts[] = [];
   for (const [look, classification] of classifyMeasured(measures)) {
@@ -83,7 +92,7 @@ export async function measureModel(document: Document, name: string, readTexture
     const label = look.name || (facts.material ? `material ${index}` : 'default material');
     if (facts.points.length) materials.push({ ...facts, ...classification, name: label, document });
   }
-  return { document, name, parts, materials, ...cost };
+  return { document, name, parts, materials, bounds: boundsOf(parts), ...cost };
 }
 
 async function measureMaterial(

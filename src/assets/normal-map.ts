@@ -1,7 +1,7 @@
 import type { Image } from '../tree/part.ts';
 import type { ImageFile, ImageHeader } from './image-file.ts';
 import { decodeImage } from './images.ts';
-import { channelsAt, evenPoint, normalised, Samples } from './stats.ts';
+import { channelsAt, evenPoints, normalised, Samples } from './stats.ts';
 
 export type NormalConvention = 'opengl' | 'directx' | 'unsure';
 
@@ -17,7 +17,7 @@ export interface NormalFacts {
   misread?: 'greyscale' | 'two-channel' | 'not-tangent-space';
 }
 
-const POINTS = 30_000;
+const POINTS = 10_000;
 const signed = (stored: number): number => 2 * stored - 1;
 
 /**
@@ -27,12 +27,12 @@ const signed = (stored: number): number => 2 * stored - 1;
  */
 export function normalConvention(normals: Image, heights?: Image): Pick<NormalFacts, 'convention' | 'evidence'> {
   const count = Math.min(POINTS, normals.width * normals.height);
-  const points = Array.from({ length: count }, (_, i) => evenPoint(i));
+  const points = evenPoints(count);
   const even = normalised(new Float32Array(count).fill(1));
   /** A channel at each point, moved by whole texels of the normal map. */
   const read = (image: Image, channel: number, i: number, dx: number, dy: number): number => {
-    const x = Math.floor(((points[i][0] * (normals.width - 2) + 1 + dx) * image.width) / normals.width);
-    const y = Math.floor(((points[i][1] * (normals.height - 2) + 1 + dy) * image.height) / normals.height);
+    const x = Math.floor(((points[2 * i] * (normals.width - 2) + 1 + dx) * image.width) / normals.width);
+    const y = Math.floor(((points[2 * i + 1] * (normals.height - 2) + 1 + dy) * image.height) / normals.height);
     return image.data[4 * (y * image.width + x) + channel];
   };
   // The root keeps the few huge steps at the seams of an atlas from outvoting the surface.
@@ -101,7 +101,9 @@ export function flipGreen(image: Image): Image {
 export function renormalise(image: Image): Image {
   const { data } = image;
   for (let i = 0; i < data.length; i += 4) {
-    const [x, y, z] = [data[i] - 127.5, data[i + 1] - 127.5, Math.max(data[i + 2] - 127.5, 0.5)];
+    const x = data[i] - 127.5;
+    const y = data[i + 1] - 127.5;
+    const z = Math.max(data[i + 2] - 127.5, 0.5);
     const scale = 127.5 / Math.sqrt(x * x + y * y + z * z);
     data[i] = Math.min(255, x * scale + 128);
     data[i + 1] = Math.min(255, y * scale + 128);

@@ -128,8 +128,10 @@ async function lookOf(material: Material | null, readTexture: (texture: Texture)
   const mean = (channel: number): number => {
     if (!finish) return 1;
     let sum = 0;
-    for (let i = channel; i < finish.data.length; i += 4) sum += finish.data[i];
-    return sum / 255 / (finish.width * finish.height);
+    let count = 0;
+    // Every seventh texel: no power of two falls in step with it.
+    for (let i = channel; i < finish.data.length; i += 28, count++) sum += finish.data[i];
+    return sum / 255 / count;
   };
   const textures = [slot?.texture, material?.getNormalTexture()].filter((texture) => !!texture);
   return {

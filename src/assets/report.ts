@@ -1,6 +1,5 @@
 import type { Role } from '../tree/roles.ts';
 import { type AuditOptions, diagnose, type Diagnosis, examineModel, examineScan, type Finding } from './audit.ts';
-import { boundsOf } from './bounds.ts';
 import { readFloatImage } from './float-image.ts';
 import { describeError } from './input.ts';
 import type { MaterialFacts } from './material-facts.ts';
@@ -75,7 +74,7 @@ export async function reportOn(source: Source, options: AuditOptions & { thumbna
       };
     }
     const { facts, diagnoses } = await examineModel({ ...(await readModelIn(folder, name)), name }, options);
-    const { low, high } = boundsOf(facts.parts);
+    const { low, high } = facts.bounds;
     return {
       file,
       findings: findingsOf(diagnoses),

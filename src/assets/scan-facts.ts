@@ -2,13 +2,13 @@ import type { Image } from '../tree/part.ts';
 import { type Role, roleNamed } from '../tree/roles.ts';
 import { copyChannel } from './alpha.ts';
 import type { ImageHeader } from './image-file.ts';
-import { decodeImage, gpuBytes, openImage, readHeader, toTexels } from './images.ts';
+import { decodeImage, gpuBytes, leastAlpha, openImage, readHeader, toTexels } from './images.ts';
 import { reading } from './input.ts';
 import { MEASURE_SIDE } from './material-facts.ts';
 import { measureNormals, type NormalFacts } from './normal-map.ts';
 import { texelOffsets } from './sampling.ts';
 import type { MapKind, Scan, ScanMap } from './scan.ts';
-import { channelsAt, evenPoint, luminanceOf, normalised, type Samples, toLinear } from './stats.ts';
+import { channelsAt, evenPoints, luminanceOf, normalised, type Samples, toLinear } from './stats.ts';
 
 export interface MeasuredMap {
   file: ScanMap;
@@ -37,7 +37,7 @@ export interface ScanFacts {
   gpuBytes: number;
 }
 
-const UVS = Float32Array.from(Array.from({ length: 8192 }, (_, i) => evenPoint(i)).flat());
+const UVS = evenPoints(8192);
 
 /** A map at exactly the size of another image. */
 export const decodeToFit = (file: ScanMap, { width, height }: { width: number; height: number }): Promise<Image> =>
@@ -47,7 +47,7 @@ export const decodeToFit = (file: ScanMap, { width, height }: { width: number; h
 
 /** An opacity map is grey, or else carries its mask in its own alpha. */
 export function applyOpacity(opacity: Image, color: Image): Image {
-  const inAlpha = opacity.data.some((value, i) => i % 4 === 3 && value < 128);
+  const inAlpha = leastAlpha(opacity) < 128;
   return copyChannel(opacity, inAlpha ? 3 : 1, color, 3);
 }
 

@@ -35,7 +35,9 @@ export class Samples {
   }
 
   share(test: (value: number, i: number) => boolean): number {
-    return this.map((value, i) => Number(test(value, i))).mean;
+    let sum = 0;
+    for (let i = 0; i < this.values.length; i++) if (this.weights[i] && test(this.values[i], i)) sum += this.weights[i];
+    return sum;
   }
 
   median(): number {
@@ -69,5 +71,6 @@ export const toLinear = (channel: Samples): Samples => channel.map((value) => LI
 export const luminanceOf = ([red, green, blue]: Samples[]): Samples =>
   red.map((value, i) => luminance(vec3(value, green.values[i], blue.values[i])));
 
-/** The ith point of a sequence that covers the unit square evenly (Roberts' R2). */
-export const evenPoint = (i: number): [number, number] => [(0.5 + i * 0.7548776662) % 1, (0.5 + i * 0.569840291) % 1];
+/** Pairs of coordinates that cover the unit square evenly (Roberts' R2 sequence). */
+export const evenPoints = (count: number): Float32Array =>
+  new Float32Array(2 * count).map((_, i) => 0.999999 * ((0.5 + (i >> 1) * (i % 2 ? 0.569840291 : 0.7548776662)) % 1));

@@ -3,7 +3,7 @@ import { cross, dot, length, vec3, type Vec3 } from '../shading/gpu.ts';
 import type { MeshPart } from '../tree/part.ts';
 import type { ModelPart } from './parts.ts';
 import { readFloats, readUvs } from './sampling.ts';
-import { evenPoint } from './stats.ts';
+import { evenPoints } from './stats.ts';
 
 /** A point on one triangle. */
 export interface SurfacePoint {
@@ -18,7 +18,8 @@ export interface SurfacePoint {
   area: number;
 }
 
-const POINTS = 4096;
+const POINTS = 1536;
+const PLACES = evenPoints(POINTS);
 
 export const triangleCount = ({ geometry }: MeshPart): number =>
   Math.floor((geometry.indices?.length ?? geometry.positions.length / 3) / 3);
@@ -41,7 +42,7 @@ export function scatterPoints(parts: readonly ModelPart[]): SurfacePoint[] {
       const localEdges: [Vec3, Vec3] = [b.sub(a), c.sub(a)];
       const edges: [Vec3, Vec3] = [toWorld(localEdges[0]), toWorld(localEdges[1])];
       const area = (length(cross(...edges)) * triangles * part.transforms.length) / (32 * count);
-      const [s, t] = evenPoint(i);
+      const [s, t] = [PLACES[2 * i], PLACES[2 * i + 1]];
       const mix = s + t > 1 ? [s + t - 1, 1 - s, 1 - t] : [1 - s - t, s, t];
       if (area > 0 && area < Infinity) points.push({ part, vertices, mix, localEdges, edges, area });
     }
@@ -75,9 +76,9 @@ export class Mapping {
   /** A pair for each point. */
   coordinates(points: readonly SurfacePoint[]): Float32Array {
     const pairs = new Float32Array(2 * points.length);
-    for (const [i, point] of points.entries()) {
-      const uvs = this.uvsOf(point);
-      for (let c = 0; uvs && c < 2; c++) pairs[2 * i + c] = interpolate(point, uvs, 2, c);
+    for (let i = 0; i < points.length; i++) {
+      const uvs = this.uvsOf(points[i]);
+      for (let c = 0; uvs && c < 2; c++) pairs[2 * i + c] = interpolate(points[i], uvs, 2, c);
     }
     return pairs;
   }

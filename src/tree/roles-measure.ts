@@ -59,6 +59,16 @@ export function measurePart(part: MeshPart): PartMeasure {
     return length(normal);
   };
 
+  // A point in the loaded triangle, and what the vertices give there.
+  let reach = 0;
+  let side = 0;
+  const mix = (values: Float32Array, size: number, a: number): number =>
+    values[vertex[0] * size + a] * (1 - reach) +
+    values[vertex[1] * size + a] * (reach - side) +
+    values[vertex[2] * size + a] * side;
+  const wrap = (a: number, size: number): number =>
+    uvs ? ((Math.floor(mix(uvs, 2, a) * size) % size) + size) % size : 0;
+
   const low = [Infinity, Infinity, Infinity];
   const high = [-Infinity, -Infinity, -Infinity];
   const facing = [0, 0, 0];
@@ -69,14 +79,8 @@ export function measurePart(part: MeshPart): PartMeasure {
     // Low-discrepancy offsets keep the stride out of step with the mesh's own pattern.
     const weight = load(Math.floor(((i + ((i * 0.618034) % 1)) * count) / SAMPLES));
     if (!(weight > 0)) continue;
-    const reach = Math.sqrt((i * 0.754878) % 1);
-    const side = reach * ((i * 0.56984) % 1);
-    const mix = (values: Float32Array, size: number, a: number): number =>
-      values[vertex[0] * size + a] * (1 - reach) +
-      values[vertex[1] * size + a] * (reach - side) +
-      values[vertex[2] * size + a] * side;
-    const wrap = (a: number, size: number): number =>
-      uvs ? ((Math.floor(mix(uvs, 2, a) * size) % size) + size) % size : 0;
+    reach = Math.sqrt((i * 0.754878) % 1);
+    side = reach * ((i * 0.56984) % 1);
     const texel = image ? 4 * (wrap(1, image.height) * image.width + wrap(0, image.width)) : 0;
     let square = 0;
     for (let a = 0; a < 3; a++) {

@@ -26,7 +26,11 @@ function halve({ width, height, data }: Image, { kind, transparent }: MapUse): I
   const isColor = kind === 'color';
   for (let y = 0, to = 0; y < half.height; y++) {
     for (let x = 0; x < half.width; x++, to += 4) {
-      let [r, g, b, alpha, total] = [0, 0, 0, 0, 0];
+      let r = 0,
+        g = 0,
+        b = 0,
+        alpha = 0,
+        total = 0;
       for (let k = 0; k < 4; k++) {
         const at = 8 * (y * width + x) + (k & 1) * across + (k >> 1) * down;
         const weight = transparent ? data[at + 3] + 0.01 : 1;
@@ -59,7 +63,7 @@ function keepCoverage({ width, height, data }: Image, share: number, cutoff: num
   while (threshold > 1 && counts[threshold] < wanted) wanted -= counts[threshold--];
 
   const [lowest, highest] = [Math.max(0, 255 * cutoff - MARGIN), Math.min(255, 255 * cutoff + MARGIN)];
-  const out = Uint8Array.from(data);
+  const out = new Uint8Array(data);
   for (let i = 3, tied = 0.5; i < out.length; i += 4) {
     const alpha = data[i];
     const passes =

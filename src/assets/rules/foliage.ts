@@ -1,6 +1,7 @@
 import type { Image } from '../../tree/part.ts';
 import { bleed, coverage, measureFringe } from '../alpha.ts';
 import { editedTexture, editScanMap, isEditable, ownMaterial } from '../edit.ts';
+import { leastAlpha } from '../images.ts';
 import { specGlossOf } from '../parts.ts';
 import { applyOpacity, decodeToFit } from '../scan-facts.ts';
 import { isFoliage, isGrown, percent, type Problem, type Rule } from './rule.ts';
@@ -66,7 +67,7 @@ export const alphaLost: Rule = {
       const found = `The alpha mode is OPAQUE, but the colour map is clear over ${percent(clear)} of the leaves.`;
       return { severity: 'error', value: clear, found, why, cure: 'Use MASK.', repair };
     }
-    if (coverage(color.image, 0.95) < 1 || vertexColors[3].mean < 0.99 || look.opacity < 1) return undefined;
+    if (leastAlpha(color.image) < 242 || vertexColors[3].mean < 0.99 || look.opacity < 1) return undefined;
     return {
       severity: 'error',
       found: `The alpha mode is ${look.alphaMode.toUpperCase()}, but the colour map ${color.header.hasAlpha ? 'is opaque everywhere' : 'has no alpha channel'}.`,

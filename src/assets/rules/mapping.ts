@@ -10,8 +10,9 @@ function densities({ role, color, points, albedo }: MaterialFacts): { fewest: nu
   // A palette or a gradient has no detail to smear, however it is mapped.
   const differs = (at: number, step: number): boolean => Math.abs(image.data[at + 1] - image.data[at + 1 + step]) > 2;
   const detail = albedo.share((_, i) => differs(offsets[i], 4) || differs(offsets[i], 4 * image.width));
+  if (detail < 0.2) return undefined;
   const pairs = points.map((point) => mapping.density(point, header));
-  if (detail < 0.2 || albedo.share((_, i) => !!pairs[i]) < 0.5) return undefined;
+  if (albedo.share((_, i) => !!pairs[i]) < 0.5) return undefined;
   const weights = normalised(albedo.weights.map((weight, i) => (pairs[i] ? weight : 0)));
   return {
     fewest: new Samples(weights, (i) => pairs[i]![0]).median(),

@@ -1,5 +1,5 @@
 import type { GLTF } from '@gltf-transform/core';
-import { type Bounds, boundsOf } from '../bounds.ts';
+import type { Bounds } from '../bounds.ts';
 import type { ModelFacts } from '../material-facts.ts';
 import { figure, isFoliage, isGrown, type Problem, type Rule } from './rule.ts';
 
@@ -31,7 +31,7 @@ export const scaleImplausible: Rule = {
     const { materials, parts } = facts;
     if (!materials.length) return undefined;
     const has = (role: string): boolean => materials.some((material) => material.role === role);
-    const size = sizeOf(boundsOf(parts));
+    const size = sizeOf(facts.bounds);
     const whole = `The model is ${size.map(figure).join(' × ')} m`;
     const names = namesIn(facts);
 
@@ -63,11 +63,10 @@ export const scaleImplausible: Rule = {
 
 export const originOffset: Rule = {
   name: 'origin-offset',
-  model({ materials, parts }) {
+  model({ materials, bounds }) {
     // A scene with its own ground lies wherever its author put it.
     if (!materials.some(({ role }) => isGrown(role)) || materials.some(({ role }) => role === 'ground'))
       return undefined;
-    const bounds = boundsOf(parts);
     const [width, height, depth] = sizeOf(bounds);
     const [x, z] = [bounds.low[0] + width / 2, bounds.low[2] + depth / 2];
     const cure = 'Move it so that it stands on the origin.';
