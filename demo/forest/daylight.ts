@@ -14,7 +14,7 @@ export interface Daylight {
 const [LATITUDE, DECLINATION] = [0.84, 0.3];
 /** Optical depth of a clear atmosphere straight up, for red, green and blue. */
 const AIR: Vec3 = [0.1, 0.17, 0.32];
-const SUN_ABOVE_AIR = 10;
+const SUN_ABOVE_AIR = 8.5;
 const [ZENITH, HORIZON, CLOUD]: Vec3[] = [
   [0.32, 0.5, 0.9],
   [0.85, 0.95, 1.05],
@@ -24,6 +24,15 @@ const HAZE: Vec3 = [0.19, 0.245, 0.17];
 const HAZE_DENSITY = 0.0078;
 const DOME_RADIUS = 600;
 const DOME_MATERIAL: MaterialDescription = { name: 'sky', kind: 'unlit', doubleSided: true };
+
+/** The range of a time-of-day slider. */
+export const HOURS = {
+  min: 5,
+  max: 19,
+  step: 0.25,
+  value: 10.5,
+  format: (hour: number) => `${Math.floor(hour)}:${String(Math.round((hour % 1) * 60)).padStart(2, '0')}`,
+};
 
 /** `hour` is solar time; `cloud` runs from 0 to 1. */
 export function daylight({ hour, cloud }: { hour: number; cloud: number }): Daylight {
@@ -86,14 +95,14 @@ function dome(light: Daylight): MeshDescription {
 /** Returns a function that sets a stage's sun, sky, haze and sky dome, and draws its shadow map afresh. */
 export function lighter(
   stage: Stage,
-  shadow: { size: number; radius: number; frozen: boolean },
+  shadow?: { size: number; radius: number; frozen: boolean },
 ): (light: Daylight) => void {
   let shown: ReturnType<Stage['add']> | undefined;
   return (light) => {
     stage.setSun({
       direction: light.toSun,
       irradiance: light.sunIrradiance,
-      shadow: { ...shadow, centre: [0, 6, -6] },
+      shadow: shadow && { ...shadow, centre: [0, 6, -6] },
     });
     stage.setSky({ radiance: light.skyRadiance });
     stage.setFog({ colour: light.haze, density: HAZE_DENSITY });

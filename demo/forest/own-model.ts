@@ -4,7 +4,7 @@ import type { Spot } from './layout.ts';
 type Bounds = Model<unknown>['bounds'];
 
 /** Metres that a model is fitted into. A wider crown would swallow its neighbours. */
-export const ROOM = { tree: { height: 19, width: 14 }, undergrowth: { height: 1.2, width: 2.6 } };
+export const ROOM = { tree: { height: 17, width: 11 }, undergrowth: { height: 1.2, width: 2.6 } };
 const WIDEST_TREE_RATIO = 2.2;
 const NARROWEST_SCENE = 30;
 

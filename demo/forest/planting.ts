@@ -9,6 +9,9 @@ export class Planting {
   readonly #stage: Stage;
   readonly #forest: Forest;
   readonly #removers = new Map<Layer, () => void>();
+  /** The material that each generated mesh was made with. */
+  readonly #original = new Map<{ material: unknown }, { name: string }>();
+  #swaps: ReadonlyMap<string, object> = new Map();
   #ownScene = false;
 
   constructor(stage: Stage, forest: Forest) {
@@ -40,14 +43,21 @@ export class Planting {
     return `Planted ${placements.length} times, as ${kind === 'tree' ? 'trees' : kind}.`;
   }
 
+  /** Dresses the generated meshes in other materials, by the name of their own. */
+  swapMaterials(swaps: ReadonlyMap<string, object>): void {
+    this.#swaps = swaps;
+    for (const [mesh, own] of this.#original) mesh.material = swaps.get(own.name) ?? own;
+  }
+
   async #load(files: File[]): Promise<Model<unknown>> {
     const names = files.map(({ name }) => name).join(', ');
     const model = await this.#stage.addGltf(await modelBytes(files)).catch((cause: Error) => {
       throw new Error(`${names} could not be loaded: ${cause.message}`, { cause });
     });
-    if (model.meshes.length) return model;
+    const problem = model.meshes.length ? model.problem : 'holds no mesh';
+    if (!problem) return model;
     model.remove();
-    throw new Error(`${names} holds no mesh.`);
+    throw new Error(`${names} ${problem}.`);
   }
 
   #generate(): void {
@@ -59,7 +69,14 @@ export class Planting {
 
   #fill(layer: Layer, descriptions: MeshDescription[]): void {
     const meshes = descriptions.map((description) => this.#stage.add(description));
-    this.#replace(layer, () => meshes.forEach((mesh) => this.#stage.remove(mesh as never)));
+    for (const mesh of meshes) this.#original.set(mesh, mesh.material as { name: string });
+    this.swapMaterials(this.#swaps);
+    this.#replace(layer, () => {
+      for (const mesh of meshes) {
+        this.#original.delete(mesh);
+        this.#stage.remove(mesh as never);
+      }
+    });
   }
 
   #replace(layer: Layer, remove: () => void): void {

@@ -1,11 +1,15 @@
 import type { Forest } from 'oldgrowth/babylon';
 import { daylight, lighter } from '../forest/daylight.ts';
+import { addExtras } from '../forest/extras.ts';
 import { growForest } from '../forest/forest.ts';
 import { Planting } from '../forest/planting.ts';
 import { groundHeight, trailX } from '../forest/terrain.ts';
+import { link } from '../shell/link.ts';
 import type { Page } from '../shell/page.ts';
 import type { Vec3 } from '../stage/index.ts';
 
+/** Metres of forest around the middle. `?reach=30` suits a slow device. */
+const REACH = 80;
 const EXPOSURE = 1.15;
 
 const above = (x: number, z: number, metres: number): Vec3 => [x, groundHeight(x, z) + metres, z];
@@ -24,12 +28,17 @@ export default {
   groundHeight: (x, z) => (planting?.ownScene ? 0 : groundHeight(x, z)),
 
   async build({ stage, panel, compare, status }) {
+    const reach = Math.min(Math.max(Number(link.get('reach')) || REACH, 10), 200);
     status('Growing the forest…');
-    planting = new Planting(stage, await growForest());
+    planting = new Planting(stage, await growForest(reach));
     stage.setToneMapping(true, EXPOSURE);
 
     // Both sides of the split get the same sun and sky.
-    const setDaylight = lighter(stage, { size: 4096, radius: 62, frozen: true });
+    const setDaylight = lighter(stage, {
+      size: reach > 30 ? 4096 : 2048,
+      radius: Math.min(reach + 12, 62),
+      frozen: true,
+    });
     const day = { hour: 10.5, cloud: 0 };
     const relight = (change = {}) => setDaylight(daylight(Object.assign(day, change)));
     const hours = { min: 5, max: 19, step: 0.25, value: day.hour, format: clock };
@@ -48,6 +57,7 @@ export default {
       relight();
     });
     const outcome = panel.note();
-    return { settled: () => forest.settled() };
+    const extras = addExtras(stage, panel, planting);
+    return { settled: () => Promise.all([forest, ...extras.values()].map((handle) => handle.settled?.())) };
   },
 } satisfies Page;

@@ -102,6 +102,8 @@ export interface Model<Mesh> {
   meshes: Mesh[];
   /** As loaded. */
   bounds: { min: Vec3; max: Vec3 };
+  /** Why this engine cannot draw it properly. */
+  problem?: string;
   /** Replaces the model by instanced copies of it. Call it once. */
   plant(placements: readonly Placement[]): void;
   remove(): void;

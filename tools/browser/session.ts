@@ -16,7 +16,11 @@ let session: Promise<[SourceServer, Browser]> | undefined;
 
 /** One server and one browser a process, started on first use. */
 function start(): Promise<[SourceServer, Browser]> {
-  return (session ??= Promise.all([import('../serve/server.ts').then((it) => it.serveSource()), launchChromium()]));
+  // The browser first: were it missing, a server already started would keep the process alive.
+  return (session ??= launchChromium().then(async (browser) => {
+    const { serveSource } = await import('../serve/server.ts');
+    return [await serveSource(), browser];
+  }));
 }
 
 /** A URL from which pages can fetch a file on disk. */
@@ -44,5 +48,7 @@ export async function openPage(path: string, viewport = { width: 960, height: 54
 export async function closeSession(): Promise<void> {
   const closing = session;
   session = undefined;
-  await Promise.all((await closing?.catch(() => []))?.map((part) => part.close()) ?? []);
+  const [server, browser] = (await closing?.catch(() => undefined)) ?? [];
+  await browser?.close();
+  await server?.close();
 }

@@ -7,6 +7,8 @@ import type { GltfOptions, Model } from '../types.ts';
 import { instance, matrixOf } from './content.ts';
 import type { ThreeRenderer } from './stage.ts';
 
+const NO_GLOSS = 'has specular-glossiness materials, which three cannot read. Convert it with "npx oldgrowth fix"';
+
 function dropMipmaps(material: THREE.Material): void {
   for (const texture of Object.values(material)) {
     if (texture instanceof THREE.Texture)
@@ -45,6 +47,7 @@ export async function addGltf(
   return {
     meshes,
     bounds: { min: min.toArray(), max: max.toArray() },
+    problem: gltf.parser.json.extensionsUsed?.includes('KHR_materials_pbrSpecularGlossiness') ? NO_GLOSS : undefined,
     plant(placements) {
       const places = placements.map(matrixOf);
       meshes.forEach((mesh, i) => {
