@@ -1,5 +1,6 @@
 /** What growMoss and hangMoss have in common: they watch a scene, choose materials, and know their trees. */
 import type { SceneHost } from '../patch/host.ts';
+import { decorations } from '../scene/placements.ts';
 import { selects } from '../scene/selector.ts';
 import { stateOf, type SceneState } from '../scene/state.ts';
 import { watchScene, type SurveyedMaterial, type Watch } from '../scene/survey.ts';
@@ -16,6 +17,8 @@ export abstract class MossCapability<Options extends SharedMossOptions> {
   protected readonly state: SceneState;
   protected readonly options: Options;
   protected metresPerUnit: number;
+  /** The call has returned, so there is nobody left to throw to. */
+  protected started = false;
   #watch: Watch | undefined;
   #bodies: readonly Body[] = [];
 
@@ -58,6 +61,7 @@ export abstract class MossCapability<Options extends SharedMossOptions> {
     });
     try {
       await this.settled();
+      this.started = true;
       return this;
     } catch (error) {
       this.dispose();
@@ -82,6 +86,13 @@ export abstract class MossCapability<Options extends SharedMossOptions> {
 
   #chooses(surveyed: SurveyedMaterial): boolean {
     const suits = this.suits(surveyed);
-    return surveyed.placements.some(({ mesh, material, fault }) => !fault && (this.answer(mesh, material) ?? suits));
+    const { on } = this.options;
+    return surveyed.placements.some(({ mesh, material, fault }) => {
+      if (fault || decorations.has(mesh)) return false;
+      // Picking a whole tree does not pick its leaves.
+      const { parent } = mesh as { parent?: object };
+      if (surveyed.role === 'leaf' && on && parent && typeof on !== 'function' && selects(on, parent, {})) return false;
+      return this.answer(mesh, material) ?? suits;
+    });
   }
 }

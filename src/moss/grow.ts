@@ -80,11 +80,12 @@ export class Moss extends MossCapability<GrowMossOptions> {
   }
 
   protected cover(chosen: readonly SurveyedMaterial[]): void {
-    const bodies = chosen.flatMap(({ role, placements }) =>
-      placements
-        .filter(({ fault, decoration }) => role !== 'ground' && !fault && !decoration)
-        .map((placement) => ({ ...placement, leafy: role === 'plant' })),
-    );
+    const bodies = chosen.flatMap((surveyed) => {
+      const substrate = substrateOf(surveyed);
+      return surveyed.placements
+        .filter(({ fault, decoration }) => substrate !== 'ground' && !fault && !decoration)
+        .map((placement) => ({ ...placement, leafy: surveyed.role === 'plant', lump: substrate === 'rock' }));
+    });
     const trees = this.changedTrees(bodies);
     if (trees) this.#roots.setTrees(trees);
     const kept = new Set(chosen.map(({ material }) => material));
@@ -92,6 +93,7 @@ export class Moss extends MossCapability<GrowMossOptions> {
     for (const surveyed of chosen) {
       const old = this.#covered.get(surveyed.material);
       if (old?.surveyed === surveyed && old.role === surveyed.role) continue;
+      if (this.started && this.host.patcher.refusal(surveyed.material)) continue;
       this.#covered.set(surveyed.material, this.#attach(surveyed));
       // After the new effect is on, so that the textures they share stay uploaded.
       old?.detach();
@@ -148,7 +150,8 @@ export class Moss extends MossCapability<GrowMossOptions> {
       rainSide: [rainFrom[0] / level, 0, rainFrom[2] / level],
       bandMetres: 1 + 6 * climate ** 1.5,
       shift: [0.618, 0.755, 0.57].map((step) => 100 * ((step * (this.options.seed ?? 0)) % 1)),
-      aloft: 0.12 + 0.45 * climate ** 2,
+      // Stone stays damp all the way up.
+      aloft: substrate === 'rock' ? 0.8 : 0.12 + 0.45 * climate ** 2,
       lichen: substrate === 'ground' ? 0 : 1.45 * (lichen * age) ** 0.3,
       patchMetres: substrate === 'ground' ? 2.4 : 1,
       inverseLuminance,

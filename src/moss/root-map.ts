@@ -12,6 +12,7 @@ import { isLying, lengthOf, type Tree } from './trees.ts';
 const TEXELS = 256;
 /** A larger scene gets a window round the camera. Beyond it, a mesh's origin stands in for its root. */
 const MAX_SIDE_METRES = 256;
+const STEP_METRES = 32;
 /** Room for the outermost crowns. */
 const MARGIN_METRES = 16;
 /** The trunk that bears an average load. */
@@ -31,19 +32,23 @@ function feetOf(tree: Tree): Vec3[] {
 /** Gives every texel its nearest seed, by two sweeps that hand seeds on. Danielsson 1980. */
 function spread(owners: Int32Array, xs: readonly number[], zs: readonly number[]): void {
   for (const way of [1, -1]) {
-    for (let i = 0; i < TEXELS * TEXELS; i++) {
-      const at = way > 0 ? i : TEXELS * TEXELS - 1 - i;
+    for (let i = 0; i < owners.length; i++) {
+      const at = way > 0 ? i : owners.length - 1 - i;
       const x = at % TEXELS;
-      const z = (at - x) / TEXELS;
+      const z = Math.floor(at / TEXELS);
       let least = Infinity;
+      let nearest = -1;
       // Itself, the texel before it, and the three in the row before.
       for (let k = 0; k < 5; k++) {
-        const seed = owners[at - way * (k < 2 ? k : TEXELS + k - 3)] ?? -1;
-        const away = seed < 0 ? Infinity : (xs[seed] - x) ** 2 + (zs[seed] - z) ** 2;
+        const back = k < 2 ? k : TEXELS + k - 3;
+        const seed = back <= i ? owners[at - way * back] : -1;
+        if (seed < 0 || seed === nearest) continue;
+        const away = (xs[seed] - x) * (xs[seed] - x) + (zs[seed] - z) * (zs[seed] - z);
         if (away >= least) continue;
         least = away;
-        owners[at] = seed;
+        nearest = seed;
       }
+      owners[at] = nearest;
     }
   }
 }
@@ -87,7 +92,7 @@ export class RootMap {
     const side = Math.min(Math.max(this.#high[0] - this.#low[0], this.#high[1] - this.#low[1]), MAX_SIDE_METRES);
     const left = this.#corner(eye[0] * metresPerUnit, 0, side);
     const near = this.#corner(eye[2] * metresPerUnit, 1, side);
-    if (!this.#stale && Math.max(Math.abs(left - frame[0]), Math.abs(near - frame[1])) < MARGIN_METRES) return;
+    if (!this.#stale && Math.max(Math.abs(left - frame[0]), Math.abs(near - frame[1])) < STEP_METRES) return;
     this.#stale = false;
     this.#draw(left, near, side);
   }

@@ -40,11 +40,16 @@ export interface Tree extends Stick {
 
 export interface Body extends Pick<Placement, 'geometry' | 'transforms' | 'name'> {
   /** The geometry holds foliage too. */
-  leafy: boolean;
+  leafy?: boolean;
+  /** It has no limbs to look for. */
+  lump?: boolean;
 }
 
 /** Above this, a mesh is taken as one lump: finding its limbs would stall the page for many seconds. */
 const MAX_TRIANGLES = 500_000;
+
+/** The rest are twigs. */
+const MAX_LIMBS = 160;
 
 const apart = (a: Vec3, b: Vec3): number => Math.sqrt((a.x - b.x) ** 2 + (a.z - b.z) ** 2);
 export const lengthOf = ({ start, end }: Stick): number => length(end.sub(start));
@@ -100,7 +105,6 @@ function gather<Item extends Stick>(
 }
 
 function limbsOf(geometry: Geometry, scale: Point, girth: number): Limb[] {
-  if ((geometry.indices?.length ?? geometry.positions.length / 3) / 3 > MAX_TRIANGLES) return [];
   const limbs = new Map<number, Limb>();
   for (const { limb, start, end, startRadius, endRadius } of findLimbs(geometry, scale).segments) {
     const [from, to] = [start, end].map((point) => vec3(...point).div(vec3(...scale)));
@@ -125,7 +129,9 @@ function lumpOf(geometry: Geometry, matrix: Float32Array): Stem {
 }
 
 /** Judged as the first instance stands. */
-function findStems({ geometry, transforms: matrix, leafy }: Body): Stem[] {
+function findStems({ geometry, transforms: matrix, leafy, lump }: Body): Stem[] {
+  const triangles = (geometry.indices?.length ?? geometry.positions.length / 3) / 3;
+  if (lump || triangles > MAX_TRIANGLES) return [lumpOf(geometry, matrix)];
   const girth = girthOf(matrix);
   const placed = (stick: Stick): Stick => placeStick(stick, matrix, girth, 1);
   const limbs = limbsOf(geometry, scaleOf(matrix), girth)
@@ -169,10 +175,12 @@ export function findTrees(bodies: readonly Body[], metresPerUnit: number): Tree[
   });
 }
 
-/** All of a tree's limbs, trunk first, each as its sticks in the world. */
+/** A tree's thicker limbs, trunk first, each as its sticks in the world. */
 export function limbsInWorld({ parts }: Tree, metresPerUnit: number): Stick[][] {
   return parts.flatMap(({ stem, matrix, girth }) =>
-    stem.map(({ sticks }) => sticks.map((stick) => placeStick(stick, matrix, girth, metresPerUnit))),
+    stem
+      .slice(0, MAX_LIMBS)
+      .map(({ sticks }) => sticks.map((stick) => placeStick(stick, matrix, girth, metresPerUnit))),
   );
 }
 

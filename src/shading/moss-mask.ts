@@ -1,7 +1,7 @@
 /** Where moss and lichen grow. */
 import type { BarkSample } from './bark.ts';
 import { luminance } from './brdf-convert.ts';
-import { abs, clamp, dot, max, min, mix, sampleLevel, saturate, sin, vec3, vec4 } from './gpu.ts';
+import { abs, clamp, dot, fwidth, length, max, min, mix, sampleLevel, saturate, sin, vec3, vec4 } from './gpu.ts';
 import type { Texture2D, Vec3, Vec4 } from './gpu.ts';
 import type { Surface, Vertex } from './stages.ts';
 
@@ -32,6 +32,8 @@ export interface MossSite {
   metres: Vec3;
   /** Added to `metres` where the tile is read, so that its repeats do not line up. */
   bend: Vec3;
+  /** At most 1. Edges soften on wide patches, and with distance. */
+  sharpness: number;
   /** Three unrelated noises of about −1..1, with patches a metre, a span and a finger across. */
   broad: Vec3;
   middle: Vec3;
@@ -113,7 +115,10 @@ export function mossSite(surface: Surface, hollow: MossHollow, habit: MossHabit)
   const point = metres.mul(vec3(1, 0.6, 1)).div(habit.patchMetres);
   const broad = mossWaves(point.mul(vec3(2.3, 1.9, 1.7)), vec3(0));
   const middle = mossWaves(point.zxy.mul(vec3(7.1, 6.1, 8.3)), broad.mul(2.3));
-  const fine = mossWaves(point.yzx.mul(vec3(41, 25, 21)), middle.mul(3.1).add(broad.yzx.mul(4)));
+  // Waves that a pixel cannot hold would shimmer.
+  const perPixel = length(fwidth(point));
+  const held = saturate(1.4 - 9 * perPixel);
+  const fine = mossWaves(point.yzx.mul(vec3(41, 25, 21)), middle.mul(3.1).add(broad.yzx.mul(4))).mul(held);
   const patches = 0.17 * dot(broad, broad.yzx.add(0.5)) + 0.16 * dot(middle, middle.yzx) + 0.11 * dot(fine, fine.yzx);
 
   const crevice = hollow.depth;
@@ -129,7 +134,8 @@ export function mossSite(surface: Surface, hollow: MossHollow, habit: MossHabit)
   const colonies = 0.13 * dot(fine, fine.zxy.add(0.8)) + 0.13 * (middle.y + middle.z * broad.x - broad.z);
   const lichen = habit.lichen * (0.56 + colonies - 0.7 * crevice) * saturate(0.6 + surface.varyingB.z);
   const bend = broad.yzx.mul(0.085).add(middle.mul(0.009)).mul(habit.patchMetres);
-  return { metres, bend, broad, middle, fine, growth, lichen, near: max(growth - BARREN, lichen - 0.55) };
+  const sharpness = 1 / (habit.patchMetres + 14 * perPixel);
+  return { metres, bend, sharpness, broad, middle, fine, growth, lichen, near: max(growth - BARREN, lichen - 0.55) };
 }
 
 /** For a material that covers both trunk and foliage: nothing grows on its green. */

@@ -33,13 +33,13 @@ export function mossLayer(surface: Surface, site: MossSite, detail: MossDetail, 
   const rough = mounds * (detail.height - MOSS_MEAN_HEIGHT) + 0.27 * (detail.light - MOSS_MEAN_LIGHT);
   const depth = site.growth * (1 + rough);
   const edgeOn = 1 - abs(dot(surface.smoothNormal, surface.view));
-  const cover = saturate(0.5 + ((depth - 1) * 7) / habit.patchMetres);
+  const cover = saturate(0.5 + (depth - 1) * 7 * site.sharpness);
   return { cover, depth, rim: edgeOn * edgeOn };
 }
 
 /** What lies under and between the moss: crusts of lichen, a film of algae, and the shade of the moss's edge. */
 function mossUnderlay(albedo: Vec3, site: MossSite, detail: MossDetail, depth: number, color: Vec3): Vec3 {
-  const crust = saturate((site.lichen + 0.45 * detail.light - 0.9 * detail.height - 0.45) * 9);
+  const crust = saturate((site.lichen + 0.45 * detail.light - 0.9 * detail.height - 0.45) * 9 * site.sharpness);
   const lichen = mix(LICHEN_GREY, LICHEN_GREEN, saturate(0.4 + site.middle.x)).mul(0.55 + detail.light);
   const stain = saturate((depth - 0.55) * 2.6);
   return mix(mix(albedo, lichen, 0.75 * crust), color.mul(vec3(0.4, 0.3, 0.5)), 0.82 * stain * stain);

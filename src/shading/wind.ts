@@ -12,3 +12,26 @@ export function windSway(positionMetres: Vec3, seconds: number): Vec3 {
   );
   return vec3(0.3 + 0.5 * swing.x + 0.2 * swing.z, 0, 0.5 * swing.y - 0.15 * swing.z).mul(gust);
 }
+
+/** Metres that the top of a 30 m tree leans in the strongest wind. */
+const TOP_LEAN = 0.9;
+
+/** How far the strongest wind moves wood that is this high above its root. A stem bends as a beam does. */
+export function trunkSway(positionMetres: Vec3, heightMetres: number, seconds: number): Vec3 {
+  // Neighbours sway out of step, but a tree's own limbs nearly together.
+  const phase = dot(positionMetres, vec3(0.11, 0, 0.07));
+  const gust = 0.6 + 0.4 * sin(0.45 * seconds - phase);
+  const swing = sin(
+    vec3(1.1, 0.8, 1.7)
+      .mul(seconds)
+      .add(vec3(1.3, -0.9, 2).mul(phase)),
+  );
+  const lean = vec3(0.45 + 0.4 * swing.x + 0.15 * swing.z, 0, 0.35 * swing.y);
+  return lean.mul((gust * TOP_LEAN * heightMetres * heightMetres) / (600 + 10 * heightMetres));
+}
+
+/** How far the strongest wind moves a leaf about its twig. */
+export function leafFlutter(positionMetres: Vec3, seconds: number): Vec3 {
+  const sway = windSway(positionMetres, 1.5 * seconds);
+  return vec3(sway.x, 0.6 * sway.z, sway.z).mul(0.14);
+}

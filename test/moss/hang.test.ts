@@ -75,7 +75,7 @@ test.each(TARGETS)('the order of calls makes no difference, and shade brings mor
     });
     stage.setSky({ kind: 'hemispheric', radiance: 1 });
     stage.setCamera({ eye: [0, 2.4, 3], target: [0, 2.4, 0] });
-    const options = { quality: 'low', adaptation: false, wind: 0, lichen: 0 };
+    const options = { quality: 'low', adaptation: false, camera: stage.camera, wind: 0, lichen: 0 };
     const callAll = async (names) => {
       const handles = {};
       for (const name of names) handles[name] = await stage.call(name, options);

@@ -11,7 +11,7 @@ import { pole, tree } from './scenes.ts';
 
 const body = ({ positions, indices }, placements = [{}]) => ({
   name: '',
-  leafy: false,
+
   geometry: { positions: Float32Array.from(positions), indices: Uint32Array.from(indices) },
   transforms: Float32Array.from(placements.flatMap(placementMatrix)),
 });
@@ -55,7 +55,7 @@ test('the root map holds the height of each tree near the eye, in a scene of any
     const positions = list.map(([x, z, y]) => [4 * x, y / 3, 4 * z]);
     const transforms = Float32Array.from(positions.flatMap((position) => placementMatrix({ position })));
     const map = new RootMap(0);
-    map.setTrees(findTrees([{ name: '', leafy: false, geometry, transforms }], 1));
+    map.setTrees(findTrees([{ name: '', geometry, transforms }], 1));
     for (const [x, y, z] of positions.slice(0, 3)) {
       map.follow([x + 20, y, z], 1);
       const { width, data } = map.texture;
