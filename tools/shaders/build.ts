@@ -1,5 +1,6 @@
 /** Writes src/generated/X.ts, the shader text of src/shading/X.ts, for each module that has changed. */
-import { mkdirSync, readdirSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
 import { BUILTINS_FILE, readModule, SHADING_DIR, withImports, type ShadingModule } from './declarations.ts';
 import type { Texts } from './translate.ts';
@@ -9,7 +10,6 @@ const CPU_ONLY = [BUILTINS_FILE, resolve(SHADING_DIR, 'vectors.ts')];
 const RANDOM = { name: 'cellRandom', shaderName: 'og_cellRandom', home: resolve(SHADING_DIR, 'random.ts') };
 
 const outputOf = (file: string): string => resolve(GENERATED_DIR, relative(SHADING_DIR, file));
-const changedAt = (file: string): number => statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
 function generatedSource(module: ShadingModule, texts: Texts): string {
   const specifier = (file: string): string =>
@@ -45,12 +45,18 @@ function generatedSource(module: ShadingModule, texts: Texts): string {
     return `export const ${name}: ShaderCode = {\n  ${fields.join(',\n  ')},\n};`;
   });
   const codeType = `import type { ShaderCode } from '${specifier(resolve(SHADING_DIR, '../patch/code.ts'))}';`;
-  return ['// Written by `npm run shaders`.', codeType, ...imports, ...constants, ''].join('\n');
+  return [codeType, ...imports, ...constants, ''].join('\n');
 }
 
-const toolsChangedAt = Math.max(
-  ...readdirSync(import.meta.dirname).map((f) => changedAt(resolve(import.meta.dirname, f))),
-);
+const toolSources = readdirSync(import.meta.dirname).map((name) => readFileSync(resolve(import.meta.dirname, name)));
+
+/** An output's first line, which names all that it was made from. File times do not survive a checkout or a copy. */
+function headerOf(module: ShadingModule): string {
+  const hash = createHash('sha256');
+  for (const text of [...toolSources, ...withImports(module).map(({ source }) => source)]) hash.update(text);
+  return `// Written by \`npm run shaders\` from ${hash.digest('hex').slice(0, 16)}.\n`;
+}
+
 const files = readdirSync(SHADING_DIR, { recursive: true, encoding: 'utf8' })
   .map((name) => resolve(SHADING_DIR, name))
   .filter((file) => file.endsWith('.ts') && !CPU_ONLY.includes(file));
@@ -64,11 +70,12 @@ for (const file of files) {
       owners.set(shaderName, relative(SHADING_DIR, file));
     }
     const output = outputOf(file);
-    const sourceChangedAt = Math.max(toolsChangedAt, ...withImports(module).map((used) => changedAt(used.file)));
-    if (!module.declarations.length || changedAt(output) > sourceChangedAt) continue;
+    const header = headerOf(module);
+    const fresh = existsSync(output) && readFileSync(output, 'utf8').startsWith(header);
+    if (!module.declarations.length || fresh) continue;
     const texts = await (await import('./translate.ts')).translateModule(module);
     mkdirSync(dirname(output), { recursive: true });
-    writeFileSync(`${output}.${process.pid}`, generatedSource(module, texts));
+    writeFileSync(`${output}.${process.pid}`, header + generatedSource(module, texts));
     renameSync(`${output}.${process.pid}`, output);
   } catch (error) {
     const { formatted, message } = error as Error & { formatted?: string };
