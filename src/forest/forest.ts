@@ -6,6 +6,7 @@ import { attachEffect, droppedEffects } from '../patch/attach.ts';
 import type { EffectKind } from '../patch/effect.ts';
 import type { SceneHost } from '../patch/host.ts';
 import { scaleOf } from '../patch/maths.ts';
+import { remember } from '../patch/remember.ts';
 import type { Placement } from '../scene/placements.ts';
 import { selects } from '../scene/selector.ts';
 import { stateOf } from '../scene/state.ts';
@@ -47,6 +48,10 @@ const CROWNS_ASKED = 8;
 /** What other capabilities read of a forest. */
 export const internalsOf: WeakMap<Forest, { host: SceneHost; shared: SharedInputs }> = new WeakMap();
 
+/** Each scene's forests that light it, and do not only lend it their field. */
+export const forestsOf = (host: SceneHost): Set<Forest> => remember(lighting, host, () => new Set());
+const lighting = new WeakMap<SceneHost, Set<Forest>>();
+
 export class Forest {
   readonly weather: Weather;
   /** Draws the stock picture while false. After the first change, switching costs nothing. */
@@ -82,6 +87,7 @@ export class Forest {
 
   readonly #host: SceneHost;
   readonly #options: LightForestOptions;
+  readonly #effectsFor: typeof forestEffects;
   readonly #field: LiveField;
   readonly #adaptation: Adaptation;
   readonly #shared: SharedInputs;
@@ -97,7 +103,9 @@ export class Forest {
   #pickedWithCamera = false;
   #lastFrameMs = performance.now();
 
-  private constructor(host: SceneHost, options: LightForestOptions) {
+  private constructor(host: SceneHost, options: LightForestOptions, effectsFor: typeof forestEffects) {
+    this.#effectsFor = effectsFor;
+    if (effectsFor === forestEffects) forestsOf(host).add(this);
     const state = stateOf(host);
     this.#host = host;
     this.#options = options;
@@ -118,9 +126,13 @@ export class Forest {
   }
 
   /** Resolves with the final light in place. On any failure the scene is left as it was. */
-  static async light(host: SceneHost, options: LightForestOptions): Promise<Forest> {
+  static async light(
+    host: SceneHost,
+    options: LightForestOptions,
+    effectsFor: typeof forestEffects = forestEffects,
+  ): Promise<Forest> {
     checkOptions(options);
-    const forest = new Forest(host, options);
+    const forest = new Forest(host, options, effectsFor);
     const abort = (): void => forest.dispose();
     options.signal?.addEventListener('abort', abort);
     try {
@@ -174,6 +186,7 @@ export class Forest {
 
   /** Restores the scene. Safe at any time, and more than once. */
   dispose(): void {
+    forestsOf(this.#host).delete(this);
     this.#watch.stop();
     this.#field.dispose();
     this.#adaptation.dispose();
@@ -252,7 +265,7 @@ export class Forest {
     const old = this.#patches.get(material);
     let detach = (): void => {};
     if (!this.#skipReason(material, plan)) {
-      const effects = forestEffects(this.#shared, surveyed, plan).map((effect) => ({
+      const effects = this.#effectsFor(this.#shared, surveyed, plan).map((effect) => ({
         ...effect,
         switch: this.#switch,
       }));

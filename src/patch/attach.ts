@@ -1,4 +1,4 @@
-import { isTextureType } from './code.ts';
+import { isTextureType, type ShaderCode } from './code.ts';
 import type { Effect, EffectKind } from './effect.ts';
 import type { Patcher } from './host.ts';
 import { interpose } from './interpose.ts';
@@ -76,4 +76,12 @@ export function effectsOn(material: object): readonly Effect[] {
 
 export function droppedEffects(material: object): readonly EffectKind[] {
   return attached.get(material)?.dropped ?? [];
+}
+
+const offsetsVertex = (step: ShaderCode): boolean => /\.offset=/.test(step.wgsl);
+const effectMovesVertices = (effect: Effect): boolean => !!effect.steps.vertex?.some(offsetsVertex);
+
+/** Whether one of a material's effects, such as wind, moves its vertices. */
+export function effectsMoveVertices(material: object): boolean {
+  return effectsOn(material).some(effectMovesVertices);
 }

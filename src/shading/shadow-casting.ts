@@ -32,12 +32,16 @@ function bayerDigit(texel: Vec2): number {
 
 /**
  * Whether a texel that is `coverage` covered is drawn. The pattern is Bayer's, which a filter removes best, and
- * repeats with the step by which cascades move. Each card has its own `phase`, or layers would not add up.
+ * repeats with the step by which cascades move. Each card shifts it by its own `phase`, or layers would not add up.
  */
 export function coversTexel(coverage: number, texel: Vec2, phase: number): boolean {
-  const inTile = fract(texel.div(8)).mul(8);
+  const inTile = fract(
+    floor(texel)
+      .add(floor(vec2(8, 64).mul(phase)))
+      .div(8),
+  ).mul(8);
   const rank = bayerDigit(inTile) + bayerDigit(inTile.div(2)) / 4 + bayerDigit(inTile.div(4)) / 16;
-  return coverage > fract(rank + phase);
+  return coverage > rank + 1 / 128;
 }
 
 /**

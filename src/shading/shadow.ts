@@ -23,6 +23,7 @@ import {
   sqrt,
   vec2,
   vec3,
+  vec4,
 } from './gpu.ts';
 import type { Texture2D, TextureDepth, Vec2, Vec3, Vec4 } from './gpu.ts';
 import type { Sunlight, Surface } from './stages.ts';
@@ -36,9 +37,9 @@ export const WIDEST_RADIUS = 12;
 /** The share of a cascade's reach over which it gives way to the next. */
 export const CASCADE_BLEND = 0.15;
 /** A texel and a bilinear tap blur as much as a disc of this squared radius. */
-const OWN_BLUR = 0.67;
-/** Half the golden angle, since taps come in opposite pairs. */
-const TAP_TURN = vec2(-0.3623749, 0.9320324);
+const OWN_BLUR = 0.5;
+/** The golden share of a quarter turn. */
+const RING_TURN = vec2(0.5646349, 0.8253408);
 
 export interface SunFrame {
   axisX: Vec3;
@@ -81,29 +82,54 @@ export function readFacet(surface: Surface, frame: SunFrame): Facet {
 
 /** Taps for a disc of this radius in texels: enough that their footprints touch, up to a limit. */
 export function tapsFor(radius: number, mostTaps: number): number {
-  return clamp(3 + 1.1 * radius * radius, 4, mostTaps);
+  return min(2.8 + 1.2 * radius * radius, mostTaps);
+}
+
+/** Four taps, a quarter turn apart. `slope` is the receiver's. */
+function tapRing(depths: TextureDepth, at: Vec3, texelUv: Vec2, slope: Vec2, offset: Vec2, radius: number): Vec4 {
+  const turned = vec2(-offset.y, offset.x);
+  const rise = vec2(dot(slope, offset), dot(slope, turned));
+  // Taps follow the receiver's plane where it rises, and stay above a cone, so that hollows do not shade themselves.
+  const depth = min(vec4(rise, rise.mul(-1)), vec4(0))
+    .sub(radius)
+    .div(DEPTH_TEXELS)
+    .add(at.z);
+  const first = offset.mul(texelUv);
+  const second = turned.mul(texelUv);
+  return vec4(
+    sampleCompare(depths, at.xy.add(first), depth.x),
+    sampleCompare(depths, at.xy.add(second), depth.y),
+    sampleCompare(depths, at.xy.sub(first), depth.z),
+    sampleCompare(depths, at.xy.sub(second), depth.w),
+  );
 }
 
 /**
- * The lit share of a disc, from a spiral of taps. It is the same spiral for every pixel, so there is no noise to
- * crawl, and the last pair fades in, so the result is smooth in the radius. `slope` is the receiver's.
+ * The lit share of a disc, from a spiral of rings. It is the same spiral for every pixel, so there is no noise to
+ * crawl, and the last ring fades in, so the result is smooth in the radius. At a radius of 1 the one ring lies half a
+ * texel out along both axes, which cancels the casters' dither. `sharpening` steepens what is then still an edge.
  */
-function filterDisc(depths: TextureDepth, at: Vec3, texelUv: Vec2, slope: Vec2, radius: number, taps: number): number {
-  const pairs = taps / 2;
-  let direction = vec2(0.8, 0.6);
-  let lit = 0;
-  for (let i = 0; i < pairs; i++) {
-    const weight = min(pairs - i, 1);
-    const out = radius * sqrt((i + 0.5 * weight) / pairs);
-    const offset = direction.mul(out);
-    // Taps follow the receiver's plane where it rises, and stay above a cone, so that hollows do not shade themselves.
-    const rise = dot(slope, offset);
-    const depth = vec2(min(rise, 0), min(-rise, 0)).sub(out).div(DEPTH_TEXELS).add(at.z);
-    const step = offset.mul(texelUv);
-    lit += weight * (sampleCompare(depths, at.xy.add(step), depth.x) + sampleCompare(depths, at.xy.sub(step), depth.y));
-    direction = vec2(direction.x * TAP_TURN.x - direction.y * TAP_TURN.y, dot(direction, TAP_TURN.yx));
+function filterDisc(
+  depths: TextureDepth,
+  at: Vec3,
+  texelUv: Vec2,
+  slope: Vec2,
+  radius: number,
+  taps: number,
+  sharpening: number,
+): number {
+  const rings = taps / 4;
+  let direction = vec2(Math.SQRT1_2);
+  let sum = vec4(0);
+  for (let i = 0; i < rings; i++) {
+    const weight = min(rings - i, 1);
+    const out = radius * sqrt((i + 0.5 * weight) / rings);
+    sum = sum.add(tapRing(depths, at, texelUv, slope, direction.mul(out), out).mul(weight));
+    direction = vec2(direction.x * RING_TURN.x - direction.y * RING_TURN.y, dot(direction, RING_TURN.yx));
   }
-  return lit / taps;
+  const lit = dot(sum, vec4(1)) / taps;
+  const edge = saturate(4 * length(sum.xy.sub(sum.zw)) - 0.3);
+  return saturate(lit + (lit - 0.5) * sharpening * edge);
 }
 
 function cascadeLight(
@@ -131,12 +157,12 @@ function cascadeLight(
   if (depth < range.x - rounding) return 1;
   if (depth > range.y + rounding) return 0;
 
-  // Far cascades cannot resolve a penumbra, and get a wider fixed filter to hide their texels.
-  const least = index < 0.5 ? 0.7 : 1;
   const wanted = (depth - range.x) * spread;
-  const radius = min(sqrt(max(wanted * wanted - OWN_BLUR, least * least)), WIDEST_RADIUS);
+  const radius = clamp(sqrt(max(wanted * wanted - OWN_BLUR, 0)), 1, WIDEST_RADIUS);
+  // Far cascades cannot resolve a contact, and keep the wider filter that hides their texels.
+  const sharpening = index < 0.5 ? saturate(sqrt(1 + OWN_BLUR) / max(wanted, 0.01) - 1) : 0;
   const slope = normal.xy.div(max(-normal.z, 0.1));
-  const lit = filterDisc(depths, at, texelUv, slope, radius, tapsFor(radius, cascades.mostTaps));
+  const lit = filterDisc(depths, at, texelUv, slope, radius, tapsFor(radius, cascades.mostTaps), sharpening);
   if (radius < 2 || lit <= 0) return lit;
 
   // The radius is that of the highest blocker near by. A fern in a sun fleck must still cast a sharp shadow.

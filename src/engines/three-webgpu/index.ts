@@ -6,3 +6,5 @@ export { woodMaterial } from './wood.ts';
 export * from '../../bark/public.ts';
 export { barkMaterial } from './bark.ts';
 export * from './moss.ts';
+export * from '../../sun/public.ts';
+export { softSun } from './soft-sun.ts';
