@@ -1,5 +1,9 @@
+import { remember } from '../patch/remember.ts';
 import { findLimbs } from '../tree/limbs.ts';
 import type { Geometry, Point } from '../tree/part.ts';
+import { simplifiedFrom } from '../tree/simplified.ts';
+
+const ofFullMeshes = new WeakMap<Geometry, [Float32Array, Float32Array]>();
 
 /**
  * What `barkVertex` reads, in the mesh's own units so that any instance can scale it.
@@ -9,6 +13,11 @@ import type { Geometry, Point } from '../tree/part.ts';
  * B: clearance and lean at a joint; then twice the trunk's axis (0 to 2) plus how nearly the limb follows it (0 to 1).
  */
 export function barkAttributes(geometry: Geometry, meshScale: Point): [Float32Array, Float32Array] {
+  const simplified = simplifiedFrom.get(geometry.positions);
+  if (simplified) {
+    const [a, b] = remember(ofFullMeshes, simplified.geometry, (full) => barkAttributes(full, meshScale));
+    return [simplified.carry(a, 4), simplified.carry(b, 4)];
+  }
   const sizes = meshScale.map((size) => Math.abs(size) || 1);
   const limbs = findLimbs(geometry, sizes as unknown as Point);
   const { mainAxis, radii, angles, distances, uprights } = limbs;

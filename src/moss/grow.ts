@@ -83,7 +83,7 @@ export class Moss extends MossCapability<GrowMossOptions> {
     const bodies = chosen.flatMap((surveyed) => {
       const substrate = substrateOf(surveyed);
       return surveyed.placements
-        .filter(({ fault, decoration }) => substrate !== 'ground' && !fault && !decoration)
+        .filter(({ fault, decoration, distant }) => substrate !== 'ground' && !(fault || decoration || distant))
         .map((placement) => ({ ...placement, leafy: surveyed.role === 'plant', lump: substrate === 'rock' }));
     });
     const trees = this.changedTrees(bodies);

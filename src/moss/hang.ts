@@ -84,7 +84,10 @@ export class HangingMoss extends MossCapability<HangMossOptions> {
   protected cover(chosen: readonly SurveyedMaterial[]): void {
     const bodies = chosen.flatMap(({ role, placements }) =>
       placements
-        .filter(({ visible, decoration, animated, fault }) => visible && !(decoration || animated || fault))
+        .filter(
+          ({ visible, decoration, animated, fault, distant }) =>
+            visible && !(decoration || animated || fault || distant),
+        )
         // A tree that moves is falling or carried. Instances that change are only being culled.
         .filter(({ moves, transforms }) => !moves || transforms.length > 16)
         .filter(({ mesh, material }) => this.answer(mesh, material) !== false)

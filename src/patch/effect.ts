@@ -13,6 +13,7 @@ export const EFFECT_KINDS = [
   'repair',
   'facing',
   'light',
+  'planted',
   'base',
   'wind',
   'leaf',

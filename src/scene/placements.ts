@@ -14,7 +14,22 @@ export interface Placement extends MeshFacts {
   wasVisible: boolean;
   /** Why it cannot be used, naming the mesh. */
   fault?: string;
+  /** It is given for the light field alone, and is too far off for any other work. */
+  distant?: boolean;
 }
+
+/** What a capability says of a mesh that it culls and refills itself. Surveys take this, and not what is drawn. */
+export interface Contribution {
+  /** Changes with `placements`. */
+  version: number;
+  placements: Placement[];
+  /** Whether it is in the sun's maps now, whatever the camera draws. */
+  casts?(): boolean;
+  /** Its vertices stay in place, although its material can move them. */
+  still?: boolean;
+}
+
+export const contributions: WeakMap<object, Contribution> = new WeakMap();
 
 /** The instances that a mesh has ever had, by a hash of their matrices. */
 interface History {
@@ -65,6 +80,7 @@ export function readPlacements(
   materials: readonly object[],
   before: readonly Placement[],
 ): Placement[] {
+  if (contributions.has(mesh)) return contributions.get(mesh)!.placements;
   const facts = host.describeMesh(mesh);
   facts.decoration ||= decorations.has(mesh);
   return materials.flatMap((material) =>

@@ -1,5 +1,6 @@
 /** Notices meshes and materials that come, go and move, without allocating in a frame in which none does. */
 import type { SceneHost } from '../patch/host.ts';
+import { contributions } from './placements.ts';
 
 export interface TrackedMesh {
   readonly mesh: object;
@@ -58,7 +59,7 @@ export class Tracker {
         mesh,
         materials: [],
         seenIn: [],
-        fingerprint: this.#host.fingerprint(mesh),
+        fingerprint: this.#fingerprint(mesh),
         restless: 0,
         stale: true,
       };
@@ -85,7 +86,7 @@ export class Tracker {
   };
 
   readonly #compare = (tracked: TrackedMesh): void => {
-    const fingerprint = this.#host.fingerprint(tracked.mesh);
+    const fingerprint = this.#fingerprint(tracked.mesh);
     if (fingerprint !== tracked.fingerprint) {
       tracked.fingerprint = fingerprint;
       tracked.stale = true;
@@ -96,6 +97,10 @@ export class Tracker {
       this.changed = true;
     }
   };
+
+  #fingerprint(mesh: object): number {
+    return contributions.get(mesh)?.version ?? this.#host.fingerprint(mesh);
+  }
 
   #count(material: object, change: number): void {
     const uses = (this.#uses.get(material) ?? 0) + change;

@@ -46,6 +46,7 @@ export interface Cutout {
   /** Where the base colour map is read. */
   uv: Vec2;
   pixel: Vec2;
+  varyingA: Vec4;
   /** Out: multiplies alpha. */
   gain: number;
 }

@@ -1,5 +1,6 @@
 /** Follows the casters from frame to frame, tells each cascade when one in it has changed, and culls them for it. */
 import { remember } from '../patch/remember.ts';
+import { contributions } from '../scene/placements.ts';
 import type { SurveyedMaterial } from '../scene/survey.ts';
 import type { TrackedMesh } from '../scene/tracker.ts';
 import { boundsOf } from '../tree/bounds.ts';
@@ -141,8 +142,9 @@ export class Casters {
 
   #compare(caster: Caster, frame: number, outdated: boolean): void {
     const { mesh, materials } = caster.tracked;
-    const shown = this.#engine.isShown(mesh);
-    const deforms = shown && this.#engine.deforms(mesh);
+    const own = contributions.get(mesh);
+    const shown = own ? !!own.casts?.() : this.#engine.isShown(mesh);
+    const deforms = shown && !own?.still && this.#engine.deforms(mesh);
     const state = +shown + 2 * +deforms + 4 * +caster.marked + 8 * materials.length;
     const fingerprint = shown ? this.#engine.host.fingerprint(mesh) : 0;
     const changed = state !== caster.state || fingerprint !== caster.fingerprint;

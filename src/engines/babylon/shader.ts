@@ -165,7 +165,7 @@ const EACH_LIGHT = '!(#define CUSTOM_LIGHT(\\d+)_COLOR[^]*?)aggShadow\\+=shadow;
 function pbrInjections(patch: Patch, kind: ShaderKind): Injections {
   const { language } = kind;
   const cutout = (uv: string): string =>
-    `${patch.run('cutout', language, { uv, pixel: 'I_PIXEL' })}alpha*=ogCutout.gain;`;
+    `${patch.run('cutout', language, { uv, pixel: 'I_PIXEL', varyingA: patch.varyings && `I.${VARYINGS[0]}` })}alpha*=ogCutout.gain;`;
   const surface = surfaceStage(patch, language, {
     bakedOcclusion: 'ogStock.x',
     albedo: 'surfaceAlbedo',
@@ -214,7 +214,7 @@ ${ifdef('REFLECTION && CLEARCOAT', 'clearcoatOut.finalClearCoatRadianceScaled*=o
 function standardInjections(patch: Patch, kind: ShaderKind): Injections {
   const { language } = kind;
   const gamma = (factor: string): string => `toGammaSpace(${factor})`;
-  const cutout = `${patch.run('cutout', language, { uv: 'I.vDiffuseUV', pixel: 'I_PIXEL' })}baseColor.a=min(baseColor.a*ogCutout.gain,1.);`;
+  const cutout = `${patch.run('cutout', language, { uv: 'I.vDiffuseUV', pixel: 'I_PIXEL', varyingA: patch.varyings && `I.${VARYINGS[0]}` })}baseColor.a=min(baseColor.a*ogCutout.gain,1.);`;
   const surface = surfaceStage(patch, language, {
     bakedOcclusion: 'toLinearSpace(baseAmbientColor).r',
     albedo: 'toLinearSpace(baseColor.rgb*diffuseColor)',

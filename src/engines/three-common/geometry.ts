@@ -20,7 +20,7 @@ type Attribute = BufferAttribute | InterleavedBufferAttribute;
 type Range = { start: number; count: number };
 
 /** Unpacks interleaved and quantised attributes. Plain floats are shared, not copied. */
-function floats(attribute: Attribute, size: number): Float32Array {
+export function floats(attribute: Attribute, size: number): Float32Array {
   const { array, count, itemSize } = attribute;
   if (array instanceof Float32Array && itemSize === size && array.length === count * size) return array;
   const values = new Float32Array(count * size);

@@ -150,7 +150,11 @@ export class StageBuilder {
     const name = material.alphaMap ? 'alphaMap' : 'map';
     if (!this.#patch.has('cutout') || !material[name]) return {};
     const matrix = (tsl as Loose).materialReference(`${name}.matrix`, 'mat3');
-    this.#run('cutout', { uv: matrix.mul(vec3(tsl.uv(material[name].channel), 1)).xy, pixel: tsl.screenCoordinate });
+    this.#run('cutout', {
+      uv: matrix.mul(vec3(tsl.uv(material[name].channel), 1)).xy,
+      pixel: tsl.screenCoordinate,
+      varyingA: this.#patch.varyings && this.#varyings[0],
+    });
     return {
       opacityNode: float(material.opacityNode ?? tsl.materialOpacity).mul(expression('ogCutout.gain', 'float')),
     };

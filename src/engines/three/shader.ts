@@ -136,7 +136,7 @@ ${when('defined(USE_CLEARCOAT)', 'clearcoatSpecularIndirect*=ogAmbient.reflectio
 
 export function patchFragmentShader(source: string, patch: Patch, kind: LitKind): string {
   const cutout = (uv: string): string =>
-    `${patch.run('cutout', 'glsl', { uv, pixel: 'gl_FragCoord.xy' })}diffuseColor.a=min(diffuseColor.a*ogCutout.gain,1.);`;
+    `${patch.run('cutout', 'glsl', { uv, pixel: 'gl_FragCoord.xy', varyingA: patch.varyings && VARYINGS[0] })}diffuseColor.a=min(diffuseColor.a*ogCutout.gain,1.);`;
   const outgoing = `${patch.run('outgoing', 'glsl', { radiance: 'outgoingLight' })}outgoingLight=ogOutgoing.radiance;`;
   return insertBefore(source, {
     [MAIN]: declare(patch, 'fragment') + directLight(patch, kind),
