@@ -31,7 +31,7 @@ const SPECIES: BarkSpecies[] = [
   'birch',
   'pine',
 ];
-const SCANS = ['willow', 'oak', 'pine', 'birch'];
+const SCANS = ['oak', 'willow', 'pine', 'birch'];
 const WET = { wetness: 1, cloud: 0.8 };
 
 const percent = (share: number) => `${Math.round(100 * share)}%`;

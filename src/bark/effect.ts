@@ -14,6 +14,7 @@ import {
   scannedBark,
   scannedBarkDetail,
   stainedBark,
+  unblendedBark,
 } from '../generated/bark.ts';
 import type { Tier } from '../light/tiers.ts';
 import type { ShaderCode } from '../patch/code.ts';
@@ -93,6 +94,7 @@ export function barkEffect(set: BarkSet, tier: Tier, placing: BarkPlacing = {}):
       surface: present(
         base ? limbPointWithBase : limbPoint,
         barkMapping,
+        tier === 'low' && unblendedBark,
         deep && parallax,
         read,
         stainedBark,

@@ -48,8 +48,10 @@ export function barkBaseRelief(
 ): BarkSample {
   const uv = surface.varyingB.xy;
   const tilt = sample(barkBaseNormal, uv).xy.mul(2).sub(1);
-  const right = surfaceDirection(surface, vec2(dpdx(uv.x), dpdy(uv.x)));
-  const down = surfaceDirection(surface, vec2(dpdx(uv.y), dpdy(uv.y)));
+  const stepX = dpdx(surface.position);
+  const stepY = dpdy(surface.position);
+  const right = surfaceDirection(vec2(dpdx(uv.x), dpdy(uv.x)), stepX, stepY, surface.smoothNormal);
+  const down = surfaceDirection(vec2(dpdx(uv.y), dpdy(uv.y)), stepX, stepY, surface.smoothNormal);
   const tilted = right.mul(tilt.x).sub(down.mul(tilt.y));
   const share = baseShare(bark, point, barkBaseMetres);
   return {

@@ -32,7 +32,7 @@ export function douglasFirBark(uv: Vec2, seed: number, metres: number): TileTexe
   const crack = 1 - saturate(split.rise * 0.75);
   const level = wall * (1.5 - 0.5 * wall * wall) * (crown - 0.16 * crack - 0.2 * broken + (slab.height - 0.7) * 0.26);
   const stepped = mix(level, barkTerraces(level + 0.04 * field.middle.z, 10), 0.5);
-  const height = 0.08 + stepped + (flake.height - 0.6) * 0.08 + 0.028 * field.fine.z + 0.008 * field.grit.x;
+  const height = 0.08 + stepped + (flake.height - 0.6) * 0.07 + 0.015 * field.fine.z + 0.005 * field.grit.x;
 
   const layers = barkNoise(vec2(level * metres, field.at.y), tile, vec2(metres / 26, 0.12), 29).x;
   const cork = mix(

@@ -4,7 +4,6 @@
  */
 import {
   abs,
-  atan2,
   cross,
   dot,
   dpdx,
@@ -13,9 +12,9 @@ import {
   fract,
   length,
   max,
-  min,
   mix,
-  normalize,
+  inverseSqrt,
+  step,
   saturate,
   sign,
   sqrt,
@@ -24,7 +23,6 @@ import {
   vec4,
   type Vec2,
   type Vec3,
-  type Vec4,
 } from './gpu.ts';
 import { hashCell } from './random.ts';
 import type { Surface, Vertex } from './stages.ts';
@@ -32,7 +30,7 @@ import type { Surface, Vertex } from './stages.ts';
 const SECTOR = 2.0943951; // radians: a third of a turn
 /** Patches blend over this distance each side of an edge: further along the limb, so that furrows carry across. */
 const BLEND_ACROSS = 0.025;
-const BLEND_ALONG = 0.07;
+const BLEND_ALONG = 0.09;
 /** Past this many metres a pixel, a blend cannot be told from a cut. */
 const WIDEST_BLENDED_PIXEL = 0.02;
 
@@ -87,35 +85,36 @@ export interface BarkMapping {
 }
 
 /** The unit direction on the surface in which a value grows, from its change to the next pixel in x and in y. */
-export function surfaceDirection(surface: Surface, change: Vec2): Vec3 {
-  const stepX = dpdx(surface.position);
-  const stepY = dpdy(surface.position);
-  const normal = surface.smoothNormal;
+export function surfaceDirection(change: Vec2, stepX: Vec3, stepY: Vec3, normal: Vec3): Vec3 {
   const rise = cross(stepY, normal).mul(change.x).add(cross(normal, stepX).mul(change.y));
-  return rise.mul(sign(dot(cross(stepX, stepY), normal)) / sqrt(dot(rise, rise) + 1e-36));
+  return rise.mul(sign(dot(cross(stepX, stepY), normal)) * inverseSqrt(dot(rise, rise) + 1e-36));
 }
 
-/** The patch at `place` in a sector: its shift into the tile in xy, and the way to its nearest edges in zw. */
-function patchAt(place: Vec2, sector: number, seed: number, tileMetres: Vec2): Vec4 {
-  const tiles = place.div(abs(tileMetres));
-  const column = floor(tiles.x + 0.5);
-  const strip = seed + 251 * (sector + 3 * column);
-  // A level edge would show as a ring round the trunk.
-  const rise =
-    tiles.y + fract(strip * 0.618034) + (0.3 * abs(fract(place.x * 2.3 + strip * 0.38) - 0.5)) / abs(tileMetres.y);
-  const row = floor(rise);
-  const within = vec2(tiles.x - column, rise - row - 0.5);
-  const toEdge = sign(within).mul(0.5).sub(within).mul(abs(tileMetres));
-  return vec4(hashCell(vec3(strip, row, 0)).xy, toEdge);
+/** Where a strip of patches starts its rows, in tiles. A level edge would show as a ring round the trunk. */
+function rowPhase(strip: number, across: number): number {
+  return fract(strip * 0.618034) + 0.3 * abs(fract(across * 2.3) - 0.5);
+}
+
+/** A patch's shift into the tile. Successive rows and strips land far apart, as in Roberts' R2 sequence. */
+function patchShift(strip: number, row: number): Vec2 {
+  const start = fract(vec2(0.754878, 0.56984).mul(strip));
+  return fract(start.add(vec2(0.381966, 0.707107).add(start.yx.mul(0.11)).mul(row)));
+}
+
+/** A direction's angle in sectors, from 0 to 3. It is within 0.01 radians of atan2, and far cheaper. */
+function thirdsOfTurn(direction: Vec2): number {
+  const slope = (abs(direction.y) - abs(direction.x)) / (abs(direction.y) + abs(direction.x) + 1e-9);
+  const quarter = 0.375 + slope * (0.468735 - 0.093735 * slope * slope);
+  const half = direction.x < 0 ? 1.5 - quarter : quarter;
+  return direction.y < 0 ? 3 - half : half;
 }
 
 /** Bends the normal into the parent limb's over the last radius or so, as a branch collar does. */
-function collarNormal(point: LimbPoint, normal: Vec3, tangent: Vec3, bitangent: Vec3): Vec3 {
-  const round = point.offset.div(length(point.offset) + 1e-9);
+function collarNormal(point: LimbPoint, round: Vec2, normal: Vec3, tangent: Vec3, bitangent: Vec3): Vec3 {
   const top = normal.mul(round.x).sub(tangent.mul(round.y));
   const parent = top.mul(point.lean).add(bitangent.mul(sqrt(saturate(1 - point.lean * point.lean))));
   const near = saturate(1 - point.clearance / 1.6);
-  return normalize(mix(normal, parent, 0.85 * near * near));
+  return mix(normal, parent, 0.85 * near * near);
 }
 
 /** `barkTileMetres.y` is negative for a tile that is stored top row first. */
@@ -132,63 +131,64 @@ export function barkMapping(
   const offsetY = dpdy(point.offset);
   const radius = length(point.offset) + 1e-9;
   const outward = point.offset.div(radius);
-  const turns = atan2(point.offset.y, point.offset.x + 1e-12) / SECTOR + 3 + fract(point.seed * 0.754878);
-  let sector = floor(turns) - 3 * floor((floor(turns) + 0.5) / 3);
+  const turns = thirdsOfTurn(outward) + fract(point.seed * 0.754878);
   const angle = (fract(turns) - 0.5) * SECTOR;
   const acrossPerOffset = vec2(-outward.y, outward.x).add(outward.mul(angle));
   let place = vec2(angle * radius, point.along);
   let placeX = vec2(dot(offsetX, acrossPerOffset), dpdx(point.along));
   let placeY = vec2(dot(offsetY, acrossPerOffset), dpdy(point.along));
-  let toSector = (sign(angle) * 0.5 * SECTOR - angle) * radius;
 
   // A cut end, a flat card or a smeared fork has no limb to follow, and takes a flat projection.
   const face = cross(stepX, stepY);
   const area = length(face);
-  const density = abs(placeX.x * placeY.y - placeX.y * placeY.x) / area;
+  const mapped = abs(placeX.x * placeY.y - placeX.y * placeY.x);
   const isPrecise = area > 1e-13 * dot(position, position);
-  if (isPrecise && (density < 0.22 || density > 5)) {
-    const facing = abs(face);
-    const across = facing.x > max(facing.y, facing.z) ? vec3(0, 0, 1) : vec3(1, 0, 0);
-    const along = facing.y > max(facing.x, facing.z) ? vec3(0, 0, 1) : vec3(0, 1, 0);
-    const isEnd = abs(abs(offsetX.x * offsetY.y - offsetX.y * offsetY.x) / area - 1) < 0.4;
-    place = isEnd ? point.offset : vec2(dot(position, across), dot(position, along));
-    placeX = isEnd ? offsetX : vec2(dot(stepX, across), dot(stepX, along));
-    placeY = isEnd ? offsetY : vec2(dot(stepY, across), dot(stepY, along));
-    sector = 0;
-    toSector = 1e6;
-  }
+  const isFlat = isPrecise && (mapped < 0.22 * area || mapped > 5 * area);
+  const facing = abs(face);
+  const isEnd = abs(abs(offsetX.x * offsetY.y - offsetX.y * offsetY.x) - area) < 0.4 * area;
+  const isLevel = facing.y > max(facing.x, facing.z);
+  const isSideways = facing.x > facing.z;
+  const flat = isEnd ? point.offset : isLevel ? position.xz : isSideways ? position.zy : position.xy;
+  const flatX = isEnd ? offsetX : isLevel ? stepX.xz : isSideways ? stepX.zy : stepX.xy;
+  const flatY = isEnd ? offsetY : isLevel ? stepY.xz : isSideways ? stepY.zy : stepY.xy;
+  place = isFlat ? flat : place;
+  placeX = isFlat ? flatX : placeX;
+  placeY = isFlat ? flatY : placeY;
+  const sector = isFlat || turns >= 3 ? 0 : floor(turns);
 
-  const own = patchAt(place, sector, point.seed, barkTileMetres);
-  const blendAcross = min(BLEND_ACROSS, max(0.3 * radius, abs(toSector) - 1e5));
-  const overlaps = vec3(1).sub(abs(vec3(own.zw, toSector)).div(vec3(blendAcross, BLEND_ALONG, blendAcross)));
+  // A sector wider than the tile is cut into strips, and each strip into rows.
+  const perMetre = vec2(1).div(barkTileMetres);
+  const tiles = place.mul(perMetre);
+  const column = floor(tiles.x + 0.5);
+  const strip = point.seed + 251 * (sector + 3 * column);
+  const rise = tiles.y + rowPhase(strip, tiles.x);
+  const within = vec3(tiles.x - column, fract(rise) - 0.5, isFlat ? 0 : fract(turns) - 0.5);
+  const sizes = vec3(
+    barkTileMetres.x / BLEND_ACROSS,
+    abs(barkTileMetres.y) / BLEND_ALONG,
+    max((SECTOR / BLEND_ACROSS) * radius, 7),
+  );
+  const overlaps = abs(within).sub(0.5).mul(sizes).add(1);
   const metresPerPixel = sqrt(area);
   const overlap = metresPerPixel < WIDEST_BLENDED_PIXEL ? max(max(overlaps.x, overlaps.y), overlaps.z) : 0;
-  let otherUv = vec2(0);
-  if (overlap > 0) {
-    const isSector = overlap === overlaps.z;
-    const turn = isSector ? sign(angle) : 0;
-    const otherPlace = place.sub(vec2(turn * SECTOR * radius, 0));
-    const toOther = isSector ? vec2(toSector, 0) : overlap === overlaps.x ? vec2(own.z, 0) : vec2(0, own.w);
-    const otherSector = sector + turn - 3 * floor((sector + turn + 0.5) / 3);
-    const other = patchAt(
-      otherPlace.add(toOther).add(sign(toOther).mul(0.001)),
-      otherSector,
-      point.seed,
-      barkTileMetres,
-    );
-    otherUv = otherPlace.div(barkTileMetres).add(other.xy);
-  }
 
-  const tangent = surfaceDirection(surface, vec2(placeX.x, placeY.x));
-  const bitangent = surfaceDirection(surface, vec2(placeX.y, placeY.y));
-  let normal = surface.smoothNormal;
-  if (point.clearance < 1.6) normal = collarNormal(point, normal, tangent, bitangent);
+  // The patch across the nearest edge.
+  const crossing = step(vec3(overlap), overlaps).mul(sign(within));
+  const otherAcross = tiles.x - crossing.z * SECTOR * radius * perMetre.x;
+  const otherColumn = (abs(crossing.z) > 0 ? -column : column) + crossing.x;
+  const otherStrip = point.seed + 251 * (floor(3 * fract((sector + crossing.z + 0.5) / 3)) + 3 * otherColumn);
+  const otherRow = floor(tiles.y + rowPhase(otherStrip, otherAcross)) + crossing.y;
+  const otherUv = vec2(otherAcross, tiles.y).add(patchShift(otherStrip, otherRow));
+
+  const tangent = surfaceDirection(vec2(placeX.x, placeY.x), stepX, stepY, surface.smoothNormal);
+  const bitangent = surfaceDirection(vec2(placeX.y, placeY.y), stepX, stepY, surface.smoothNormal);
+  const normal = collarNormal(point, outward, surface.smoothNormal, tangent, bitangent);
   return {
-    uv: place.div(barkTileMetres).add(own.xy),
+    uv: tiles.add(patchShift(strip, floor(rise))),
     otherUv,
     overlap,
-    uvPerPixelX: placeX.div(barkTileMetres),
-    uvPerPixelY: placeY.div(barkTileMetres),
+    uvPerPixelX: placeX.mul(perMetre),
+    uvPerPixelY: placeY.mul(perMetre),
     tangent,
     bitangent,
     normal,

@@ -15,11 +15,12 @@ import {
   normalize,
   sampleGrad,
   saturate,
-  sin,
+  fract,
+  fwidth,
+  sample,
   sqrt,
   vec2,
   vec3,
-  vec4,
   type Texture2D,
   type Vec2,
   type Vec4,
@@ -27,8 +28,8 @@ import {
 } from './gpu.ts';
 import type { Surface } from './stages.ts';
 
-/** The detail layer is the tile again, this much smaller. */
-const DETAIL_REPEATS = 5.3;
+/** The detail layer is the tile again, this much smaller. It is shortened more, so that furrows become pits. */
+const DETAIL_REPEATS = vec2(3.7, 7.3);
 /** It starts where a pixel is as small as a texel: about a metre away at 1080p. */
 const DETAIL_METRES_PER_PIXEL = 0.001;
 /** The share of a smooth dielectric's reflection that is left at a glancing view, where ridges shadow one another. */
@@ -48,22 +49,38 @@ export function barkRead(texture: Texture2D, uv: Vec2, mapping: BarkMapping): Ve
   return sampleGrad(texture, uv, mapping.uvPerPixelX, mapping.uvPerPixelY);
 }
 
-function generatedAt(uv: Vec2, mapping: BarkMapping, color: Texture2D, packed: Texture2D): BarkSample {
-  const first = barkRead(color, uv, mapping);
-  const second = barkRead(packed, uv, mapping);
+/** A plain read is cheaper than `barkRead`, but takes the wrong mip where the next pixel is in another patch. */
+function isTorn(mapping: BarkMapping): boolean {
+  const expected = abs(mapping.uvPerPixelX).add(abs(mapping.uvPerPixelY));
+  return dot(fwidth(mapping.uv).sub(expected.mul(1.5)), vec2(1)) > 0;
+}
+
+function ofGenerated(color: Vec4, packed: Vec4): BarkSample {
   return {
-    albedo: first.xyz,
-    height: first.w,
-    tilt: second.xy.mul(2).sub(1),
-    roughness: second.z,
-    occlusion: second.w,
+    albedo: color.xyz,
+    height: color.w,
+    tilt: packed.xy.mul(2).sub(1),
+    roughness: packed.z,
+    occlusion: packed.w,
   };
 }
 
+function ofScanned(color: Vec4, normal: Vec4, packed: Vec4): BarkSample {
+  return {
+    albedo: color.xyz,
+    height: packed.z,
+    tilt: normal.xy.mul(2).sub(1),
+    roughness: packed.y,
+    occlusion: packed.x,
+  };
+}
+
+function generatedAt(uv: Vec2, mapping: BarkMapping, color: Texture2D, packed: Texture2D): BarkSample {
+  return ofGenerated(barkRead(color, uv, mapping), barkRead(packed, uv, mapping));
+}
+
 function scannedAt(uv: Vec2, mapping: BarkMapping, color: Texture2D, normal: Texture2D, packed: Texture2D): BarkSample {
-  const rest = barkRead(packed, uv, mapping);
-  const tilt = barkRead(normal, uv, mapping).xy.mul(2).sub(1);
-  return { albedo: barkRead(color, uv, mapping).xyz, height: rest.z, tilt, roughness: rest.y, occlusion: rest.x };
+  return ofScanned(barkRead(color, uv, mapping), barkRead(normal, uv, mapping), barkRead(packed, uv, mapping));
 }
 
 /** Where two patches meet the deeper one shows, so furrows run on past each other and nothing blurs. */
@@ -79,7 +96,8 @@ function joined(own: BarkSample, other: BarkSample, overlap: number): BarkSample
 }
 
 export function generatedBark(mapping: BarkMapping, barkColor: Texture2D, barkPacked: Texture2D): BarkSample {
-  const own = generatedAt(mapping.uv, mapping, barkColor, barkPacked);
+  let own = ofGenerated(sample(barkColor, mapping.uv), sample(barkPacked, mapping.uv));
+  if (isTorn(mapping)) own = generatedAt(mapping.uv, mapping, barkColor, barkPacked);
   if (mapping.overlap <= 0) return own;
   return joined(own, generatedAt(mapping.otherUv, mapping, barkColor, barkPacked), mapping.overlap);
 }
@@ -90,9 +108,15 @@ export function scannedBark(
   barkNormal: Texture2D,
   barkPacked: Texture2D,
 ): BarkSample {
-  const own = scannedAt(mapping.uv, mapping, barkColor, barkNormal, barkPacked);
+  let own = ofScanned(sample(barkColor, mapping.uv), sample(barkNormal, mapping.uv), sample(barkPacked, mapping.uv));
+  if (isTorn(mapping)) own = scannedAt(mapping.uv, mapping, barkColor, barkNormal, barkPacked);
   if (mapping.overlap <= 0) return own;
   return joined(own, scannedAt(mapping.otherUv, mapping, barkColor, barkNormal, barkPacked), mapping.overlap);
+}
+
+/** Patches meet at a cut, which saves a second read. */
+export function unblendedBark(mapping: BarkMapping): BarkMapping {
+  return { ...mapping, overlap: 0 };
 }
 
 /** For a material with room for one texture. */
@@ -109,12 +133,11 @@ export function flatBark(mapping: BarkMapping, barkColor: Texture2D): BarkSample
 function withDetail(bark: BarkSample, mapping: BarkMapping, normals: Texture2D): BarkSample {
   const strength = saturate(2 - (2 * mapping.metresPerPixel) / DETAIL_METRES_PER_PIXEL);
   if (strength <= 0) return bark;
-  // Turned a quarter, so that it crosses the furrows and is not taken for more of them.
-  const perPixelX = mapping.uvPerPixelX.yx.mul(DETAIL_REPEATS);
-  const perPixelY = mapping.uvPerPixelY.yx.mul(DETAIL_REPEATS);
-  const tilt = sampleGrad(normals, mapping.uv.yx.mul(DETAIL_REPEATS), perPixelX, perPixelY).xy.yx.mul(2).sub(1);
+  const perPixelX = mapping.uvPerPixelX.mul(DETAIL_REPEATS);
+  const perPixelY = mapping.uvPerPixelY.mul(DETAIL_REPEATS);
+  const tilt = sampleGrad(normals, mapping.uv.mul(DETAIL_REPEATS), perPixelX, perPixelY).xy.mul(2).sub(1);
   const pitted = 1 + strength * (0.1 - 0.45 * dot(tilt, tilt));
-  return { ...bark, tilt: bark.tilt.add(tilt.mul(vec2(0.55, 0.3)).mul(strength)), albedo: bark.albedo.mul(pitted) };
+  return { ...bark, tilt: bark.tilt.add(tilt.mul(vec2(0.45, 0.6)).mul(strength)), albedo: bark.albedo.mul(pitted) };
 }
 
 export function generatedBarkDetail(bark: BarkSample, mapping: BarkMapping, barkPacked: Texture2D): BarkSample {
@@ -127,14 +150,14 @@ export function scannedBarkDetail(bark: BarkSample, mapping: BarkMapping, barkNo
 
 /** Each tree has its own cast, and long stains that are metres apart: a tile is too small to hold either. */
 export function stainedBark(bark: BarkSample, point: LimbPoint): BarkSample {
-  const bend = sin(point.along * 0.83 + point.offset.y * 2.9 + point.seed);
-  const phases = vec4(0.47, 1.31, 0, 0)
-    .mul(point.along)
-    .add(vec4(4.3, -2.7, 0, 0).mul(point.offset.x + 0.4 * bend));
-  const waves = sin(phases.add(vec4(1.7, 2.3, 3.1, 4.3).mul(point.seed)));
-  const shade = 0.9 + dot(waves, vec4(0.08, 0.05, 0.07, 0));
-  const warmth = dot(waves, vec4(0, 0.025, 0, 0.025));
-  return { ...bark, albedo: saturate(bark.albedo.mul(vec3(1 + warmth, 1, 1 - warmth)).mul(shade / 0.9)) };
+  const turn = point.along + 2.2 * point.offset.x - 1.4 * point.offset.y;
+  const phases = vec3(0.271, 0.366, 0.493)
+    .mul(point.seed)
+    .add(vec3(0.11 * turn, 0.29 * turn - point.offset.x, 0));
+  const waves = abs(fract(phases).sub(0.5)).sub(0.25);
+  const shade = 1 + dot(waves, vec3(0.4, 0.25, 0.35));
+  const warmth = 0.14 * (waves.y - waves.z);
+  return { ...bark, albedo: saturate(bark.albedo.mul(vec3(shade + warmth, shade, shade - warmth))) };
 }
 
 /** Widens the highlight by as much as the normal turns within a pixel. Tokuyoshi and Kaplanyan 2019. */

@@ -76,6 +76,34 @@ test.each(TARGETS)('generated bark: neighbours, repeats, rain, a dolly and a fur
   expect(seen.sheen.edge).toBeLessThan(seen.sheen.face);
 });
 
+test('bark is the same before and after lightForest, and in a clone', async () => {
+  const seen = await onStage('three-webgl', async (stage) => {
+    const { dress, look } = await load('/test/bark/charts.ts');
+    stage.setSky({ kind: 'hemispheric', radiance: 1 });
+    stage.add({ geometry: { shape: 'ground', size: 12 }, material: { colour: 0.1 } });
+    const trunk = await dress(stage, stage.add({ geometry: { shape: 'cylinder', radius: 0.6, height: 4 } }), {
+      species: 'oak',
+    });
+    const draw = () => look(stage, [0, 2, 0.6], 0.4);
+    const alone = await draw();
+    const forest = await stage.call('lightForest', { quality: 'low', adaptation: false });
+    await forest.settled();
+    const barkFirst = await draw();
+    await dress(stage, trunk, { species: 'oak' });
+    await draw();
+    await forest.settled();
+    const forestFirst = await draw();
+    forest.dispose();
+    trunk.material = trunk.material.clone();
+    const lit = barkFirst.mean()[1] / alone.mean()[1];
+    return { lit, order: barkFirst.maxDifference(forestFirst), clone: alone.maxDifference(await draw()) };
+  });
+  // The dark ground takes the place of the sky's lower half.
+  expect(seen.lit).toBeLessThan(0.8);
+  expect(seen.order).toBeLessThan(0.01);
+  expect(seen.clone).toBeLessThan(0.001);
+});
+
 test('each species tiles, keeps to its albedo and runs its own way', async () => {
   const species = await inPage(async () => {
     const { BARK_SPECIES } = await load('/src/bark/species.ts');

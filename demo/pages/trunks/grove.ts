@@ -36,7 +36,7 @@ export async function growGrove(): Promise<(MeshDescription & { bark?: Bark })[]
       name: `${bark} trunk`,
       bark,
       geometry: wood,
-      material: foliage === 'needles' ? materials.firBark : materials.oakBark,
+      material: bark === 'douglas-fir' ? materials.firBark : materials.oakBark,
       instances,
     },
     { name: `${bark} crown`, geometry: leaves, material: materials[foliage], instances },
