@@ -9,3 +9,4 @@ export * from './moss.ts';
 export * from '../../sun/public.ts';
 export { softSun } from './soft-sun.ts';
 export { useLocalKtx2 } from './ktx2.ts';
+export * from './stand.ts';

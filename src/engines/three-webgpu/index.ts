@@ -8,3 +8,4 @@ export { barkMaterial } from './bark.ts';
 export * from './moss.ts';
 export * from '../../sun/public.ts';
 export { softSun } from './soft-sun.ts';
+export * from './stand.ts';
