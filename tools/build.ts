@@ -30,7 +30,13 @@ rmSync(outDir, { recursive: true, force: true });
 
 // Few files, which Node loads faster.
 const node = { cli: 'src/cli/main.ts', gltf: 'src/gltf.ts' };
-await build(library(node, { ssr: true }, { chunkFileNames: 'node-[name]-[hash].js' }));
+await build(
+  library(
+    node,
+    { ssr: true, license: { fileName: 'THIRD-PARTY-LICENSES.md' } },
+    { chunkFileNames: 'node-[name]-[hash].js' },
+  ),
+);
 // The benchmarks time the command line as it is shipped, and need nothing else.
 if (process.argv[3] === '--cli-only') process.exit();
 

@@ -57,15 +57,32 @@ async function readPlainHeader(bytes: Uint8Array): Promise<ImageHeader> {
   return { width, height, format, hasAlpha, bitDepth: depth === 'uchar' ? 8 : 16, subsampled };
 }
 
-/** Opens any supported image for sharp. A KTX2 file gives its smallest level of at least `side` texels. */
+/** Opens any supported image for sharp. It may come reduced, but not to less than `side` texels. */
 export async function openImage(file: ImageFile, side = Infinity): Promise<Sharp> {
   await readHeader(file);
   if (isKtx2(file.bytes)) return openTexels(await transcodeKtx2(file.bytes, side));
   if (!isFloatImage(file.bytes)) return open(file.bytes);
+  if (side > REDUCED_SIDE) return openTexels(await floatToBytes(file));
+  const reduce = async (): Promise<Image> =>
+    toTexels(
+      (await openTexels(await floatToBytes(file))).resize(REDUCED_SIDE, REDUCED_SIDE, {
+        fit: 'inside',
+        withoutEnlargement: true,
+      }),
+    );
+  return openTexels(await remember(reduced, file.bytes, reduce));
+}
+
+/** An 8K float image takes a gigabyte and many seconds to decode, so that is done once, and a reduced copy kept. */
+const REDUCED_SIDE = 2048;
+const reduced = new WeakMap<Uint8Array, Promise<Image>>();
+
+async function floatToBytes(file: ImageFile): Promise<Image> {
   const { width, height, data } = await readFloatImage(file);
-  const bytes = new Uint8ClampedArray(data.length);
+  // In place: each byte lands on a float that has been read.
+  const bytes = new Uint8ClampedArray(data.buffer, data.byteOffset, data.length);
   for (let i = 0; i < data.length; i++) bytes[i] = file.isColor && i % 4 < 3 ? toSrgbByte(data[i]) : data[i] * 255;
-  return openTexels({ width, height, data: new Uint8Array(bytes.buffer) });
+  return { width, height, data: new Uint8Array(data.buffer, data.byteOffset, data.length) };
 }
 
 export async function toTexels(image: Sharp): Promise<Image> {

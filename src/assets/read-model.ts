@@ -61,6 +61,7 @@ export async function readModelIn(folder: Folder, name: string): Promise<Model> 
     if (binary) resources[GLB_BUFFER] = binary as Uint8Array<ArrayBuffer>;
     const buffers = copy.buffers.map(({ uri }, i) => (uri ? resources[uri] : i === 0 ? binary : undefined));
     checkLayout(json, buffers);
+    checkHierarchy(json);
 
     // An unknown extension stays in `json`, and is no reason to refuse the materials.
     copy.extensionsRequired = json.extensionsRequired?.filter((extension) => KNOWN_EXTENSIONS.has(extension));
@@ -145,6 +146,17 @@ function checkLayout(json: GLTF.IGLTF, buffers: Model['buffers']): void {
   }
   if (numbers > LIMITS.modelNumbers)
     throw new InputError(`The model's geometry holds ${numbers} numbers, past the limit of ${LIMITS.modelNumbers}.`);
+}
+
+/** The library would follow a loop of nodes for ever. */
+function checkHierarchy({ nodes = [] }: GLTF.IGLTF): void {
+  const parents = new Map(nodes.flatMap(({ children = [] }, parent) => children.map((child) => [child, parent])));
+  const walkOf = new Map<number, number>();
+  for (const start of parents.keys()) {
+    let node: number | undefined = start;
+    for (; node !== undefined && !walkOf.has(node); node = parents.get(node)) walkOf.set(node, start);
+    if (node !== undefined && walkOf.get(node) === start) throw new InputError(`Node ${node} is its own ancestor.`);
+  }
 }
 
 let dracoDecoder: Promise<unknown> | undefined;

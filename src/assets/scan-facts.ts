@@ -42,7 +42,7 @@ const UVS = evenPoints(8192);
 /** A map at exactly the size of another image. */
 export const decodeToFit = (file: ScanMap, { width, height }: { width: number; height: number }): Promise<Image> =>
   reading(`The image "${file.name}"`, async () =>
-    toTexels((await openImage(file)).resize(width, height, { fit: 'fill' })),
+    toTexels((await openImage(file, Math.max(width, height))).resize(width, height, { fit: 'fill' })),
   );
 
 /** An opacity map is grey, or else carries its mask in its own alpha. */

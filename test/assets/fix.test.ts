@@ -5,6 +5,7 @@ import {
   EXTTextureWebP,
   KHRDracoMeshCompression,
   KHRMaterialsPBRSpecularGlossiness,
+  KHRMaterialsVariants,
 } from '@gltf-transform/extensions';
 import draco from 'draco3dgltf';
 import { MeshoptEncoder } from 'meshoptimizer';
@@ -212,4 +213,27 @@ test('a scan is fixed into a folder, with its licence', async () => {
     readFileSync(join(output, 'Leaf_NormalGL.png')).length > 0,
     readFileSync(join(output, 'LICENSE.txt'), 'utf8'),
   ]).toEqual([true, 'CC0\n']);
+});
+
+test('variants, other slots, sparse accessors and an image with a fallback survive a repair', async () => {
+  const { document, leaf, bark, trunk, texture } = await soundTree();
+  leaf.setMetallicFactor(1).setBaseColorTexture(await texture(leafOn([0, 0, 0])));
+  const variants = document.createExtension(KHRMaterialsVariants);
+  const winter = bark.clone().setEmissiveTexture(await texture(() => grey(9), 4));
+  const mapping = variants.createMapping().setMaterial(winter).addVariant(variants.createVariant('winter'));
+  trunk.primitive.setExtension(variants.extensionName, variants.createMappingList().addMapping(mapping));
+  trunk.primitive.getAttribute('TEXCOORD_0').setSparse(true);
+  const { json, resources } = await createIO().writeJSON(document, { basename: 'tree' });
+  const withFallback = json.textures[json.materials[0].pbrMetallicRoughness.baseColorTexture.index];
+  resources['bark.webp'] = await sharp(resources[json.images[withFallback.source].uri]).webp().toBuffer();
+  withFallback.extensions = { EXT_texture_webp: { source: json.images.push({ uri: 'bark.webp' }) - 1 } };
+  json.extensionsUsed.push('EXT_texture_webp');
+
+  const { output, left } = await fixFile(
+    join(folderWith({ ...resources, 'tree.gltf': JSON.stringify(json) }), 'tree.gltf'),
+  );
+  const after = (await readModel(output)).json;
+  for (const key of ['meshes', 'accessors', 'textures', 'extensions', 'extensionsUsed', 'extensionsRequired'])
+    expect(after[key], key).toEqual(json[key]);
+  expect([left, after.materials[2], await validate(readFileSync(output))]).toEqual([[], json.materials[2], []]);
 });

@@ -69,6 +69,11 @@ test.each([
     /16385×1, past the limit/,
   ],
   ['a huge sky', () => fileWith('a.hdr', '#?RADIANCE\n\n-Y 20000 +X 40000\n'), /past the limit/],
+  [
+    'a loop of nodes',
+    () => gltfWith(({ nodes }) => nodes.forEach((node, i) => (node.children = [1 - i]))),
+    /own ancestor/,
+  ],
   ['a truncated zip', () => fileWith('a.zip', zipClaiming(100_000).subarray(0, 60)), /archive is damaged/],
   ['a huge zip entry', () => fileWith('a.zip', zipClaiming(2e9)), /2 GB, past the limit/],
   ['a zip entry larger than it says', () => fileWith('a.zip', zipClaiming(50)), /too many bytes/],

@@ -250,3 +250,11 @@ test.each([
   const { file } = await packPath(folderWith(await scanFiles('Bark', 8)));
   expect(() => parseManifest({ ...JSON.parse(file('manifest.json')), ...change })).toThrow(cause);
 });
+
+test('an encoder that fails leaves the pool working', async () => {
+  const pool = new EncoderPool(1);
+  const image = paint(barkColor, 4);
+  const results = await Promise.allSettled([pool.encode({ ...image, width: 8 }, {}), pool.encode(image, {})]);
+  await pool.close();
+  expect(results.map(({ status }) => status)).toEqual(['rejected', 'fulfilled']);
+});

@@ -62,3 +62,16 @@ test('an OpenEXR from another writer is the same way up as a Radiance file', asy
 test('an image that is no panorama is refused', () => {
   expect(() => extractSun({ width: 4, height: 4, data: new Float32Array(64) })).toThrow('equirectangular');
 });
+
+test('a Radiance header may repeat itself and have Windows line ends', async () => {
+  const plain = Buffer.from(writeHdr({ ...skyWith(200, 20), linearColorSpace: 'linear-rec709' }));
+  const end = plain.indexOf(`+X ${WIDTH}\n`) + `+X ${WIDTH}\n`.length;
+  const header = `#?RGBE\n${plain.subarray(0, end)}`.replaceAll('\n', '\r\n');
+  const { data } = await readFloatImage({
+    name: 'sky',
+    bytes: Buffer.concat([Buffer.from(header), plain.subarray(end)]),
+  });
+  expect(
+    Buffer.from(data.buffer).equals(Buffer.from((await readFloatImage({ name: 'sky', bytes: plain })).data.buffer)),
+  ).toBe(true);
+});

@@ -48,14 +48,23 @@ export class EncoderPool {
     // A view would be cloned with all of its buffer.
     const own = new Uint8Array(data);
     worker.postMessage({ image: { width, height, data: own }, options }, [own.buffer]);
-    const [bytes] = await once(worker, 'message');
-    const next = this.waiting.shift();
-    if (next) next(worker);
-    else this.idle.push(worker);
-    return bytes;
+    let free = worker;
+    try {
+      return (await once(worker, 'message'))[0];
+    } catch (error) {
+      // The worker has died. The rest of a batch needs another.
+      this.workers.splice(this.workers.indexOf(worker), 1);
+      free = this.start();
+      throw error;
+    } finally {
+      const next = this.waiting.shift();
+      if (next) next(free);
+      else this.idle.push(free);
+    }
   }
 
   async close(): Promise<void> {
+    this.waiting.length = 0;
     await Promise.all(this.workers.map((worker) => worker.terminate()));
   }
 }

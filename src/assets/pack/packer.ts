@@ -72,7 +72,7 @@ export function loadMap(
               kernel: 'cubic',
             }),
       );
-    if (!header.hasAlpha) return { image: await resize(await openImage(file)) };
+    if (!header.hasAlpha) return { image: await resize(await openImage(file, Math.max(width, height))) };
 
     const full = await decodeImage(file);
     const share = use.cutoff === undefined ? undefined : coverage(full, use.cutoff);
