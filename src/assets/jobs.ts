@@ -6,6 +6,7 @@ import { readCredits } from './folder.ts';
 import { InputError } from './input.ts';
 import { modelCost } from './material-facts.ts';
 import { checkOutputs, type OutputFiles } from './output.ts';
+import { packLevels } from './pack/levels.ts';
 import { packTextures } from './pack/model.ts';
 import type { Packer } from './pack/packer.ts';
 import { type Packed, tierName } from './pack/result.ts';
@@ -61,7 +62,7 @@ export async function packSource(
   source: Source,
   output: string,
   packer: Packer,
-  options: ScanPackOptions,
+  options: ScanPackOptions & { levels?: boolean },
 ): Promise<Outcome & Packed> {
   checkKind(source, output);
   if (source.kind === 'scan') {
@@ -84,6 +85,7 @@ export async function packSource(
   const contents = await trackChanges(model);
   // Texels cannot be repaired once they are compressed.
   const { changes } = await fixModel({ ...model, name }, options);
+  const levels = options.levels && (await packLevels(model.document));
   const textures = await packTextures(model.document, packer, options.tiers[0]);
 
   const asset = model.document.getRoot().getAsset();
@@ -93,6 +95,7 @@ export async function packSource(
   asset.copyright = [asset.copyright, ...credits].filter(Boolean).join('\n') || undefined;
 
   const files: OutputFiles = new Map();
+  if (levels) files.set((isModelPath(output) ? output : join(output, name)).replace(/\w+$/, 'levels'), levels);
   const after: Packed['after'] = [];
   // Lowest first, so that the file that was asked for is the last to appear.
   const sides = options.tiers.filter((_, i) => !(options.tiers[i + 1] >= textures.longest));

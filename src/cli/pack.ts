@@ -9,6 +9,7 @@ interface Options {
   tiers: number[];
   size?: [number, number];
   small?: boolean;
+  levels?: boolean;
   licence?: string;
   credit?: string;
   off: string[];
@@ -40,6 +41,7 @@ export function addPack(program: Command): void {
     )
     .option('--size <metres>', "a scan's real width and height, such as 1x2", parseSize)
     .option('--small', 'trade some quality, and time, for a smaller download')
+    .option('--levels', "also write a plant's levels of detail and impostor, for plantForest")
     .option('--licence <text>', "the source's licence, if no file beside it says")
     .option('--credit <text>', "the source's author")
     .addOption(offOption())

@@ -51,8 +51,11 @@ function sweep(
 /** Round the coarsest level there is only sky, which the ground hides below the horizon. Indexed by `hasGround`. */
 const openSky = (towards: Point): Uint16Array => Uint16Array.of(CLEAR, towards[1] > 0 ? CLEAR : 0);
 
-/** `outsideCells` gives, for each cell, the one that holds it in the coarser level; or else its `hasGround`. */
-export function solveSky(grid: Grid, raysPerPatch: number, outsideCells: Int32Array, parent?: Sky): Sky {
+/**
+ * `outsideCells` gives, for each cell, the one that holds it in the coarser level; or else its `hasGround`. Without
+ * `keep` no finer level can follow.
+ */
+export function solveSky(grid: Grid, raysPerPatch: number, keep: boolean, outsideCells: Int32Array, parent?: Sky): Sky {
   const cells = grid.codes.length;
   const moments = new Float32Array(cells * SKY);
   const [leaving, sum] = [new Float32Array(cells), new Float32Array(cells)];
@@ -81,7 +84,9 @@ export function solveSky(grid: Grid, raysPerPatch: number, outsideCells: Int32Ar
       sum,
     );
     const sideways = Math.hypot(middle[0], middle[2]) / (2 * SECTORS * totalRun);
-    patches.push(gather(sum, 1 / raysPerPatch, middle, sideways, moments));
+    const kept = keep || !patch ? new Uint16Array(cells) : patches[0];
+    gather(sum, 1 / raysPerPatch, middle, sideways, moments, kept);
+    patches.push(kept);
   }
   return { moments, patches };
 }
@@ -92,11 +97,13 @@ function gather(
   [x, y, z]: Point,
   sideways: number,
   moments: Float32Array,
-): Uint16Array {
+  patch: Uint16Array,
+): void {
   const share = 1 / (2 * RINGS * SECTORS);
-  const [upright, alongX, alongZ] = [Math.abs(y), x, z].map((component) => component * 4 * share);
+  const upright = Math.abs(y) * 4 * share;
+  const alongX = x * 4 * share;
+  const alongZ = z * 4 * share;
   const side = y > 0 ? 1 : 2;
-  const patch = new Uint16Array(sum.length);
   for (let at = 0; at < sum.length; at++) {
     patch[at] = sum[at] * scale + 0.5;
     const light = sum[at] * scale * (1 / CLEAR);
@@ -106,7 +113,6 @@ function gather(
     moments[at * SKY + 4] += light * alongX;
     moments[at * SKY + 5] += light * alongZ;
   }
-  return patch;
 }
 
 /** The sun's transmittance to each cell, out of `CLEAR`. */

@@ -10,6 +10,8 @@ export interface Fingerprint {
   moments: number[];
   /** Mean linear RGB of what stands, times its coverage. */
   color: number[];
+  /** A hash of the tree list, the canopy map and the ground height. */
+  listed: number;
 }
 
 /** Room for single-precision matrices, as a share of the scene's reach. */
@@ -18,7 +20,9 @@ const PLACE_TOLERANCE = 2e-6;
 const COLOR_RATIO = 2;
 const COLOR_SAMPLES = 2048;
 
-function measure(shape: Shape): Fingerprint {
+type Measure = Omit<Fingerprint, 'listed'>;
+
+function measure(shape: Shape): Measure {
   const { triangles } = shape;
   const moments = Array<number>(16).fill(0);
   const p = new Float64Array([0, 0, 0, 1]);
@@ -35,8 +39,8 @@ function measure(shape: Shape): Fingerprint {
   return { moments, color };
 }
 
-export function fingerprintOf({ ground, standing }: World): Fingerprint {
-  const measured = new Map<Shape, Fingerprint>();
+export function fingerprintOf({ ground, standing, scene }: World): Fingerprint {
+  const measured = new Map<Shape, Measure>();
   const moments = Array<number>(16).fill(0);
   const color = [0, 0, 0];
   for (const { shape, matrix } of [...ground, ...standing]) {
@@ -46,13 +50,17 @@ export function fingerprintOf({ ground, standing }: World): Fingerprint {
       moments[i >> 4] += matrix[(i & 12) + (i >> 6)] * own.moments[i & 15] * matrix[(i & 3) * 4 + ((i >> 4) & 3)];
     for (let channel = 0; channel < 3; channel++) color[channel] += own.color[channel] * own.moments[15];
   }
-  return { moments, color: color.map((sum) => sum / moments[15] || 0) };
+  const listed = JSON.stringify([scene.trees, scene.canopy, scene.groundHeight]);
+  let hash = 0;
+  for (let i = 0; i < listed.length; i++) hash = (Math.imul(hash, 31) + listed.charCodeAt(i)) | 0;
+  return { moments, color: color.map((sum) => sum / moments[15] || 0), listed: hash };
 }
 
 /** Whether the scene is the baked one mirrored in X, as Babylon.js imports glTF. Throws if it is another scene. */
 export function isMirrored(baked: Fingerprint, scene: Fingerprint): boolean {
   const stale = (why: string): Error =>
     new Error(`oldgrowth: the baked light is stale: ${why}. Run "oldgrowth bake" again.`);
+  if (scene.listed !== baked.listed) throw stale('the options trees, canopy or groundHeight differ');
   const count = baked.moments[15];
   if (scene.moments[15] !== count)
     throw stale(`it was made for ${count / 3} triangles and the scene has ${scene.moments[15] / 3}`);

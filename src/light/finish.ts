@@ -1,8 +1,8 @@
 /** Turns a solved level into the values that a shader reads. */
 import { CLEAR, SKY } from './direct.ts';
 import { fadeEdges } from './fade.ts';
-import { EXPOSURE, LEAFY, OPTICS } from './grid.ts';
-import { SCATTER, type Lit } from './scatter.ts';
+import { clamp, EXPOSURE, LEAFY, OPTICS } from './grid.ts';
+import { SCATTER, type Lit, type Sources } from './scatter.ts';
 import { smoothFloor } from './smooth.ts';
 import { lightSolids } from './solids.ts';
 import { RED, SKY_SCATTER, SKY_SCATTER_Y, SKY_UP, STORED, SUN, SUN_SCATTER, type StoredLevel } from './stored.ts';
@@ -12,11 +12,16 @@ const OWN_SHADE = 0.7;
 /** From this optical depth on, a cell counts as holding a clump of leaves. */
 const CLUMP_DEPTH = 0.05;
 
+/** Under a half, since on a slope fewer rays than half may meet the ground. */
+const OWN_BOUNCE = 0.45;
+
+const shareOf = (channel: number, mean: number): number => (mean > 1e-9 ? clamp(channel / mean, 0, 3) : 1);
+
 /** `scatter` is what enters each cell and `sources` what its own matter sends out. */
 export function finishLevel(
   lit: Lit,
   scatter: Float32Array,
-  sources: Float32Array,
+  { cells: sources, ground: bounce }: Sources,
   blur: number,
   parent?: StoredLevel,
 ): StoredLevel {
@@ -41,7 +46,17 @@ export function finishLevel(
       }
       const skyMean = scatter[from] * clear + sources[from] * (1 - clear);
       const sunMean = scatter[from + 1] * clear + sources[from + 1] * (1 - clear);
-      const total = skyMean + sunMean + 1e-12;
+      // The ground is lit only from above, so its own bounce, half of all that there is, must not tint its layer.
+      const own = layer ? 0 : OWN_BOUNCE * clear;
+      const total = skyMean + sunMean - (bounce[column * 4] + bounce[column * 4 + 1]) * own;
+      const redShare = shareOf(
+        scatter[from + 2] * clear + sources[from + 2] * (1 - clear) - bounce[column * 4 + 2] * own,
+        total,
+      );
+      const blueShare = shareOf(
+        scatter[from + 3] * clear + sources[from + 3] * (1 - clear) - bounce[column * 4 + 3] * own,
+        total,
+      );
       light[to + SKY_UP] = sky[at * SKY + 1] * clear;
       for (let i = 1; i < 4; i++) {
         light[to + i] = sky[at * SKY + 2 + i] * clear;
@@ -51,9 +66,9 @@ export function finishLevel(
       light[to + SKY_SCATTER] = skyMean;
       light[to + SKY_SCATTER_Y] = scatter[from + 4] * clear;
       light[to + SUN] = sun[at] / CLEAR;
-      light[to + RED] = (scatter[from + 2] * clear + sources[from + 2] * (1 - clear) + 1e-12) / total;
+      light[to + RED] = redShare;
       const weight = 1 / (1 + layer);
-      blue += (weight * (scatter[from + 3] * clear + sources[from + 3] * (1 - clear) + 1e-12)) / total;
+      blue += weight * blueShare;
       weights += weight;
     }
     ground[column * 4] = heights[column];

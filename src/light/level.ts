@@ -37,11 +37,11 @@ function findParentCells(grid: Grid, parent: Grid): Int32Array {
   return cells;
 }
 
-export function solveSkyLevel(grid: Grid, raysPerPatch: number, parent?: Level): SkyLevel {
+export function solveSkyLevel(grid: Grid, raysPerPatch: number, keep: boolean, parent?: Level): SkyLevel {
   const outsideCells = parent
     ? findParentCells(grid, parent.grid)
     : new Int32Array(grid.codes.length).map((_, at) => grid.hasGround[(at / grid.layers) | 0]);
-  return { grid, outsideCells, sky: solveSky(grid, raysPerPatch, outsideCells, parent?.sky) };
+  return { grid, outsideCells, sky: solveSky(grid, raysPerPatch, keep, outsideCells, parent?.sky) };
 }
 
 export function solveLevel(
@@ -71,6 +71,6 @@ export function solveLevel(
     outsideCells,
     sun,
     scatter,
-    stored: finishLevel(lit, scatter, sources.cells, blur, parent?.stored),
+    stored: finishLevel(lit, scatter, sources, blur, parent?.stored),
   };
 }

@@ -177,7 +177,10 @@ export class LiveField extends LightField {
         throw this.stopped;
       }
       this.worker.onmessage = ({ data }) => this.onReply?.(data);
-      this.worker.onerror = ({ message }) => die(message);
+      this.worker.onerror = (event) => {
+        event.preventDefault();
+        die(event.message);
+      };
     }
     this.worker.postMessage(request, transfer);
   }

@@ -17,13 +17,9 @@ export interface Silhouette {
   clumping: number[];
 }
 
-function clumpingOf(depths: Float32Array, covers: Float32Array, mayBeSolid: boolean): number {
-  let shadow = 0;
-  let solid = 0;
-  for (const cover of covers) {
-    shadow += cover;
-    if (cover > 0.99) solid++;
-  }
+const total = (values: Float32Array): number => values.reduce((sum, value) => sum + value, 0);
+
+function clumpingOf(depths: Float32Array, shadow: number): number {
   if (!shadow) return 1;
   // Newton's method rises to the root without overshooting, since the shadow of a mist is concave in its density.
   let clumping = 0;
@@ -39,16 +35,18 @@ function clumpingOf(depths: Float32Array, covers: Float32Array, mayBeSolid: bool
     if (excess > -0.002 * shadow) break;
     clumping -= excess / slope;
   }
-  return Math.min(OPAQUE, clumping + (mayBeSolid ? OPAQUE * (solid / shadow) ** 2 : 0));
+  return Math.min(OPAQUE, clumping);
 }
 
-function shrink(values: Float32Array, by: number): Float32Array {
+/** Means of square blocks, the first of which starts `pad` before the picture. */
+function shrink(values: Float32Array, by: number, pad: number): Float32Array {
   const size = Math.sqrt(values.length);
-  const small = new Float32Array(values.length / by ** 2);
+  const smaller = Math.ceil((size + pad) / by);
+  const small = new Float32Array(smaller ** 2);
   for (let row = 0; row < size; row++) {
-    const first = ((row / by) | 0) * (size / by);
+    const first = (((row + pad) / by) | 0) * smaller;
     for (let column = 0; column < size; column++)
-      small[first + ((column / by) | 0)] += values[row * size + column] / (by * by);
+      small[first + (((column + pad) / by) | 0)] += values[row * size + column] / (by * by);
   }
   return small;
 }
@@ -79,15 +77,22 @@ export function measureSilhouettes(
     for (const { i, j, lattice, visit } of views) triangles.rasterise(i, j, lattice, visit);
   }
   const silhouettes = views.map(({ lattice: { spacing }, depths, covers }) => {
-    const clumping = [];
-    for (let by = FINEST_BLOCK; depths.length > 1; by = 2) {
-      depths = shrink(depths, by);
-      covers = shrink(covers, by);
-      clumping.push(clumpingOf(depths, covers, mayBeSolid));
+    const [overlapped, shadow] = [total(depths), total(covers)];
+    const clumping: number[] = [];
+    for (let block = FINEST_BLOCK; block <= pixels * 2; block *= 2) {
+      // Every other pad is 1, which keeps the mesh's edge a third of the way into a block at every size, as is typical.
+      const [by, pad] = [clumping.length ? 2 : FINEST_BLOCK, +(clumping.length % 2 === 1 || !clumping.length)];
+      depths = shrink(depths, by, pad);
+      covers = shrink(covers, by, pad);
+      // A wall must not leak to make up for its blurred outline. It fills whole blocks of twice the cell.
+      const filled = covers.reduce((count, cover) => count + +(cover > 0.99), 0) * block ** 2;
+      if (mayBeSolid && clumping.length && filled)
+        clumping.push(Math.min(OPAQUE, clumping.pop()! + OPAQUE * (filled / shadow) ** 2));
+      clumping.push(clumpingOf(depths, shadow / block ** 2));
     }
     // Smeared over a cell much larger than itself, it stops exactly its shadow.
-    clumping.push(covers[0] / depths[0] || 1);
-    return { finestCell: spacing * FINEST_BLOCK, projectedArea: depths[0] * (spacing * pixels) ** 2, clumping };
+    clumping.push(shadow / overlapped || 1);
+    return { finestCell: spacing * FINEST_BLOCK, projectedArea: overlapped * spacing ** 2, clumping };
   });
   // A whole stand in one mesh hides itself from the side, so there the view from above speaks for all three.
   const thinnest = sizes.indexOf(Math.min(...sizes));

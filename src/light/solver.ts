@@ -47,7 +47,7 @@ export class Solver {
     );
     // The outermost and innermost of several levels matter least for the light of the rest.
     const slight = cells.length > 2 && (!parent || cell === cells.at(-1));
-    return solveSkyLevel(grid, Math.ceil(raysPerPatch / (slight ? 2 : 1)), parent);
+    return solveSkyLevel(grid, Math.ceil(raysPerPatch / (slight ? 2 : 1)), cell !== cells.at(-1), parent);
   }
 
   /** Solves what is out of date, and yields the number of valid levels after each. */

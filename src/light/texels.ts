@@ -4,17 +4,14 @@ const LINEAR = /* @__PURE__ */ Float32Array.from({ length: 256 }, (_, byte) =>
   byte < 11 ? byte / 3294.6 : ((byte / 255 + 0.055) / 1.055) ** 2.4,
 );
 
-function texelAt({ width, height }: Image, u: number, v: number): number {
-  // A tiny negative coordinate wraps to exactly 1.
-  const row = Math.min(((v - Math.floor(v)) * height) | 0, height - 1);
-  return (row * width + Math.min(((u - Math.floor(u)) * width) | 0, width - 1)) * 4;
+export function texelAt({ width, height }: Image, u: number, v: number): number {
+  // Just under 1, since a tiny negative coordinate wraps to exactly 1.
+  const row = ((v - Math.floor(v)) * 0.999999 * height) | 0;
+  return (row * width + (((u - Math.floor(u)) * 0.999999 * width) | 0)) * 4;
 }
 
-/** The share of light that the surface stops at a texture coordinate. */
-export function coverageAt(look: Look, u: number, v: number): number {
-  if (look.alphaMode === 'opaque') return 1;
-  const alpha = look.image ? (look.image.data[texelAt(look.image, u, v) + 3] / 255) * look.opacity : look.opacity;
-  return look.alphaMode === 'blend' ? alpha : +(alpha >= look.alphaCutoff);
+export function coverageOf({ alphaMode, alphaCutoff }: Look, alpha: number): number {
+  return alphaMode === 'opaque' ? 1 : alphaMode === 'blend' ? alpha : +(alpha >= alphaCutoff);
 }
 
 export function channelAt(image: Image | undefined, u: number, v: number, channel: number): number {

@@ -15,7 +15,7 @@ export interface FieldQuality {
 
 export const FIELD_TIERS: Record<Tier, FieldQuality> = {
   low: { columns: 48, cellMetres: 0.6, layers: 18, raysPerPatch: 2, scatterAzimuths: 4 },
-  medium: { columns: 72, cellMetres: 0.4, layers: 28, raysPerPatch: 4, scatterAzimuths: 6 },
+  medium: { columns: 68, cellMetres: 0.4, layers: 27, raysPerPatch: 3, scatterAzimuths: 5 },
   high: { columns: 112, cellMetres: 0.3, layers: 44, raysPerPatch: 6, scatterAzimuths: 8 },
 };
 

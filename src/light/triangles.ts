@@ -1,5 +1,5 @@
-import type { Geometry, Look } from '../tree/part.ts';
-import { channelAt, coverageAt } from './texels.ts';
+import type { Geometry, Image, Look } from '../tree/part.ts';
+import { channelAt, coverageOf, texelAt } from './texels.ts';
 
 export const IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
 
@@ -9,20 +9,28 @@ export class Triangles {
   /** XYZ of the three corners, transformed. */
   readonly corners = new Float64Array(9);
   private readonly vertices = new Uint32Array(3);
+  /** UV of the three corners. */
+  private readonly uvs = new Float64Array(6);
   readonly geometry: Geometry;
   readonly look: Look;
+  /** The image, if its alpha counts, and the coverage for each alpha. */
+  private readonly cutOut?: Image;
+  private readonly coverages: Float32Array;
 
   constructor(geometry: Geometry, look: Look) {
     this.geometry = geometry;
     this.look = look;
+    this.cutOut = look.alphaMode === 'opaque' ? undefined : look.image;
+    this.coverages = new Float32Array(256).map((_, alpha) => coverageOf(look, (alpha / 255) * look.opacity));
     this.count = Math.floor((geometry.indices?.length ?? geometry.positions.length / 3) / 3);
   }
 
   select(triangle: number, m: ArrayLike<number> = IDENTITY): void {
     const { corners } = this;
-    const { positions, indices } = this.geometry;
+    const { positions, indices, uvs } = this.geometry;
     for (let corner = 0; corner < 3; corner++) {
       const vertex = (this.vertices[corner] = indices ? indices[triangle * 3 + corner] : triangle * 3 + corner);
+      if (uvs) for (let i = 0; i < 2; i++) this.uvs[corner * 2 + i] = uvs[vertex * 2 + i] || 0;
       const x = positions[vertex * 3];
       const y = positions[vertex * 3 + 1];
       const z = positions[vertex * 3 + 2];
@@ -52,28 +60,34 @@ export class Triangles {
     return Math.max(this.corners[axis], this.corners[3 + axis], this.corners[6 + axis]);
   }
 
-  private attribute(values: Float32Array, size: number, component: number, s: number, t: number): number {
-    const v = this.vertices;
-    const first = values[v[0] * size + component];
-    return first * (1 - s - t) + values[v[1] * size + component] * s + values[v[2] * size + component] * t || 0;
+  private uv(i: number, s: number, t: number): number {
+    const { uvs } = this;
+    return uvs[i] + (uvs[2 + i] - uvs[i]) * s + (uvs[4 + i] - uvs[i]) * t;
   }
 
+  private tint(channel: number, s: number, t: number): number {
+    const { colors } = this.geometry;
+    const v = this.vertices;
+    if (!colors) return 1;
+    return (
+      colors[v[0] * 3 + channel] * (1 - s - t) + colors[v[1] * 3 + channel] * s + colors[v[2] * 3 + channel] * t || 0
+    );
+  }
+
+  /** The share of light that the surface stops. */
   coverage(s: number, t: number): number {
-    const { uvs } = this.geometry;
-    if (!uvs || this.look.alphaMode === 'opaque') return coverageAt(this.look, 0, 0);
-    return coverageAt(this.look, this.attribute(uvs, 2, 0, s, t), this.attribute(uvs, 2, 1, s, t));
+    const { coverages, cutOut } = this;
+    return coverages[cutOut ? cutOut.data[texelAt(cutOut, this.uv(0, s, t), this.uv(1, s, t)) + 3] : 255];
   }
 
   /** Writes reflectance plus transmittance as RGB, then the mean of reflectance less transmittance. */
   optics(s: number, t: number, target: Float32Array, at: number): void {
-    const { uvs, colors } = this.geometry;
     const { color, image, diffuseTransmission: through } = this.look;
-    const u = uvs ? this.attribute(uvs, 2, 0, s, t) : 0;
-    const v = uvs ? this.attribute(uvs, 2, 1, s, t) : 0;
+    const u = this.uv(0, s, t);
+    const v = this.uv(1, s, t);
     target[at + 3] = 0;
     for (let channel = 0; channel < 3; channel++) {
-      const base =
-        color[channel] * channelAt(image, u, v, channel) * (colors ? this.attribute(colors, 3, channel, s, t) : 1);
+      const base = color[channel] * channelAt(image, u, v, channel) * this.tint(channel, s, t);
       const reflected = base * (1 - (through?.factor ?? 0));
       const passed = through ? through.factor * through.color[channel] * channelAt(through.image, u, v, channel) : 0;
       target[at + channel] = Math.max(0, Math.min(reflected + passed, 1));
@@ -89,12 +103,17 @@ export class Triangles {
     const toJ = Math.min(size - 1, (this.most(j) - firstJ) / spacing);
     const c = this.corners;
     const scale = 0.5 / this.shadowArea(i, j);
+    // How the two weights change along each axis.
+    const sI = (c[6 + j] - c[j]) * scale;
+    const sJ = (c[i] - c[6 + i]) * scale;
+    const tI = (c[j] - c[3 + j]) * scale;
+    const tJ = (c[3 + i] - c[i]) * scale;
     for (let row = Math.max(0, Math.ceil((this.least(j) - firstJ) / spacing)); row <= toJ; row++) {
-      for (let column = fromI; column <= toI; column++) {
-        const di = (firstI + column * spacing - c[i]) * scale;
-        const dj = (firstJ + row * spacing - c[j]) * scale;
-        const s = di * (c[6 + j] - c[j]) - dj * (c[6 + i] - c[i]);
-        const t = dj * (c[3 + i] - c[i]) - di * (c[3 + j] - c[j]);
+      const di = firstI + fromI * spacing - c[i];
+      const dj = firstJ + row * spacing - c[j];
+      let s = di * sI + dj * sJ;
+      let t = di * tI + dj * tJ;
+      for (let column = fromI; column <= toI; column++, s += sI * spacing, t += tI * spacing) {
         if (s >= -EDGE && t >= -EDGE && s + t <= 1 + EDGE) visit(row * size + column, s, t);
       }
     }

@@ -31,20 +31,26 @@ function depositInstance(
   deposit: Deposit,
 ): void {
   const scales = axisScales(matrix);
-  let level = 0;
-  let upright = 0;
+  const faces = [0, 0, 0];
   let growth = 0;
   let projected = 0;
   shape.silhouettes(terrain.cell / Math.max(...scales)).forEach((silhouette, axis) => {
     const stretch = scales[(axis + 1) % 3] * scales[(axis + 2) % 3];
     const area = stretch && stretch * extinctionArea(silhouette, terrain.cell / Math.sqrt(stretch));
-    const rise = (matrix[axis * 4 + 1] / scales[axis]) ** 2 || 0;
-    upright += area * rise;
-    level += (area * (1 - rise)) / 2;
+    faces[axis] = area / scales[axis] || 0;
     growth += stretch * silhouette.projectedArea;
     projected += silhouette.projectedArea;
   });
   if (!growth || !shape.coverage) return;
+  // An ellipsoid's outline, which is right both for a round crown and for a tilted card.
+  const shadowAlong = (x: number, y: number, z: number): number => {
+    let squared = 0;
+    for (let i = 0; i < 3; i++)
+      squared += (faces[i] * (matrix[4 * i] * x + matrix[4 * i + 1] * y + matrix[4 * i + 2] * z)) ** 2;
+    return Math.sqrt(squared);
+  };
+  const upright = shadowAlong(0, 1, 0);
+  const level = (shadowAlong(1, 0, 0) + shadowAlong(0.5, 0, 0.866) + shadowAlong(-0.5, 0, 0.866)) / 3;
   const wanted = Math.max(MIN_POINTS / shape.coverage, (shape.area * growth) / projected / areaPerPoint);
   const exposure = shape.leafy ? Math.min(1, (2 * level + upright) / growth) : 0;
   const kept = shape.points(wanted);
@@ -121,6 +127,8 @@ export function voxelise(world: World, terrain: Terrain, layers: number, layerHe
       // A coarse terrain is rough enough to bury whole trees, which must still count.
       if (height < -cell / 2 || (layer >= layers && !coarsest)) return;
       const at = (((z + 0.5) | 0) * columns + ((x + 0.5) | 0)) * layers + Math.max(0, Math.min(layer, layers - 1));
+      // A path or a floor that lies on the ground would shade itself.
+      if (!exposure && height < layerHeight / 4) upright = 0;
       areas[at * 2] += level;
       areas[at * 2 + 1] += upright;
       const weight = 2 * level + upright;

@@ -27,7 +27,7 @@ const DEFAULTS: Required<GrowMossValues> = {
   ...DEFAULT_AMOUNTS,
   lichen: 0.5,
   rainFrom: [-1, 0, 0.6],
-  color: [0.08, 0.12, 0.018],
+  color: [0.098, 0.142, 0.026],
 };
 /** Ground faces up everywhere, so it needs less to be half covered. */
 const VIGOR: Record<Substrate, number> = { tree: 2.25, rock: 1.8, ground: 1.1 };
@@ -145,7 +145,7 @@ export class Moss extends MossCapability<GrowMossOptions> {
     const level = Math.hypot(rainFrom[0], rainFrom[2]) || 1;
     return {
       // On the ground it is mixed with litter.
-      color: substrate === 'ground' ? color.map((value) => 0.8 * value) : color,
+      color: substrate === 'ground' ? color.map((value) => 0.7 * value) : color,
       vigor: VIGOR[substrate] * Math.sqrt(age) * (0.55 + 0.75 * climate),
       rainSide: [rainFrom[0] / level, 0, rainFrom[2] / level],
       bandMetres: 1 + 6 * climate ** 1.5,

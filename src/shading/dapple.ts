@@ -67,7 +67,7 @@ export function readDapple(
   const penumbra = max(gap * frame.spread, 0.03) * 2;
   return {
     rank: sampleLevel(flecks, across.add(sway).div(FLECK_TILE_METRES), 0).x,
-    blur: saturate(footprint * 3 - 0.25 + world.overcast),
+    blur: saturate(footprint * 2 - 0.3 + world.overcast),
     trunks: 1 - counted * saturate(0.5 - trunk.x / penumbra),
     inField: 1 - counted * trunk.z,
   };

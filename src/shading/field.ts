@@ -7,6 +7,7 @@ import {
   clamp,
   dot,
   max,
+  min,
   mix,
   sampleLevel,
   saturate,
@@ -68,6 +69,15 @@ function choose(places: FieldLayout, position: Vec3, height: number): Chosen {
   return finer(middle, places.near, slices.xy, places.shape.x, position, height);
 }
 
+/** About the height of a cell at a place, but growing smoothly where the levels step. */
+function cellSize(places: FieldLayout, position: Vec3, height: number): number {
+  const outer = places.far.z > 0 ? places.far : places.world;
+  const inner = places.middle.z > 0 ? places.middle : outer;
+  const finest = places.near.z > 0 ? places.near : inner;
+  const distance = max(max(abs(position.x - finest.x), abs(position.z - finest.y)), height);
+  return min(finest.w * max(1, (4 * distance) / (finest.z * places.shape.x)), places.world.w);
+}
+
 /** Texture coordinates in the first of the three bands that lie side by side. */
 function texel(level: Vec4, shape: Vec4, position: Vec3, slice: number): Vec3 {
   const column = position.xz
@@ -83,12 +93,13 @@ function fetchOne(atlas: Texture3D, places: FieldLayout, position: Vec3, normal:
   const lowest = choose(places, position, 0);
   const ground = sampleLevel(atlas, texel(lowest.level, shape, position, lowest.slice), 0);
   const height = position.y - shape.z - ground.x * lowest.level.z;
-  const chosen = choose(places, position, height);
-  const level = chosen.level;
   // Half a cell out, a surface no longer shades itself. The ground is no part of a cell, and stays where it is.
-  const out = normal.mul(level.w * 0.5);
-  const layer = clamp((height + out.y * saturate(height / level.w)) / level.w, 0, chosen.top);
-  const at = texel(level, shape, position.add(out), chosen.slice + 1 + layer);
+  const size = cellSize(places, position, height);
+  const place = position.add(normal.mul(size * 0.5));
+  const above = height + normal.y * 0.5 * clamp(height, 0, size);
+  const chosen = choose(places, place, above);
+  const level = chosen.level;
+  const at = texel(level, shape, place, chosen.slice + 1 + clamp(above / level.w, 0, chosen.top));
   return {
     sky: sampleLevel(atlas, at, 0),
     sunScatter: sampleLevel(atlas, vec3(at.x + 1 / 3, at.y, at.z), 0),

@@ -43,7 +43,7 @@ export function hangCard(vertex: Vertex, world: World, cards: MossCards): Vertex
 
 /** A tangle has no plane, so it is lit more from above than its card is. No two cards have quite the same colour. */
 export function tangleSurface(surface: Surface): Surface {
-  const tint = mix(vec3(0.66, 0.74, 0.66), vec3(1.12, 0.95, 0.95), surface.varyingB.w);
+  const tint = mix(vec3(0.75, 0.85, 0.9), vec3(1.2, 1.05, 1.2), surface.varyingB.w);
   const normal = normalize(surface.normal.add(vec3(0, 0.55, 0)));
   const free = surface.varyingB.z;
   return {

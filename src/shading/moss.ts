@@ -42,7 +42,7 @@ function mossUnderlay(albedo: Vec3, site: MossSite, detail: MossDetail, depth: n
   const crust = saturate((site.lichen + 0.45 * detail.light - 0.9 * detail.height - 0.45) * 9 * site.sharpness);
   const lichen = mix(LICHEN_GREY, LICHEN_GREEN, saturate(0.4 + site.middle.x)).mul(0.55 + detail.light);
   const stain = saturate((depth - 0.55) * 2.6);
-  return mix(mix(albedo, lichen, 0.75 * crust), color.mul(vec3(0.4, 0.3, 0.5)), 0.82 * stain * stain);
+  return mix(mix(albedo, lichen, 0.75 * crust), color.mul(vec3(0.45, 0.36, 0.5)), 0.75 * stain * stain);
 }
 
 export function mossSurface(
@@ -53,7 +53,10 @@ export function mossSurface(
   habit: MossHabit,
 ): Surface {
   const deep = saturate(((layer.depth - 0.95) * 2.8) / habit.patchMetres);
-  const light = mix(detail.light * mix(0.72, 1.08, deep), 0.62, 0.4 * layer.rim);
+  // Mounds of one size everywhere would look like scales. In places they merge into a mat, which has larger swells.
+  const matted = saturate(0.55 + 0.5 * site.middle.y);
+  const swells = 0.05 * dot(site.fine, site.fine.yzx) - 0.55 * matted * (detail.height - MOSS_MEAN_HEIGHT);
+  const light = mix(saturate(detail.light + swells) * mix(0.85, 1.1, deep), 0.62, 0.4 * layer.rim);
   // Old stems are dark and brown, and tips yellow.
   const pigment = vec3(0.2, 0.14, 0.3).add(
     vec3(0.9, 2, 1.3)
@@ -64,9 +67,9 @@ export function mossSurface(
   const moss = min(habit.color.mul(pigment).mul(mix(LUSH_TINT, DRY_TINT, dryness)), vec3(1));
   // Deep moss hides the relief under it.
   const bed = mix(surface.normal, surface.smoothNormal, 0.4 + 0.5 * deep);
-  const lean = detail.lean.sub(surface.smoothNormal.mul(dot(detail.lean, surface.smoothNormal)));
-  const occlusion =
-    saturate(0.3 + 0.6 * detail.height + 0.55 * detail.light) * mix(surface.occlusion, 1, 0.5 + 0.4 * deep);
+  const slope = detail.lean.mul(1 - 0.5 * matted).add(site.fine.mul(0.14));
+  const lean = slope.sub(surface.smoothNormal.mul(dot(slope, surface.smoothNormal)));
+  const occlusion = saturate(0.42 + 0.35 * detail.height + 0.65 * light) * mix(surface.occlusion, 1, 0.5 + 0.4 * deep);
   return {
     ...surface,
     albedo: mix(mossUnderlay(surface.albedo, site, detail, layer.depth, habit.color), moss, layer.cover),

@@ -1,15 +1,15 @@
 /** Draws the maps that `shadow.ts` reads. */
 import {
+  abs,
   dot,
   dpdx,
   dpdy,
   floor,
   fract,
-  length,
+  log2,
   max,
   min,
   mix,
-  sample,
   sampleLevel,
   saturate,
   step,
@@ -49,9 +49,12 @@ export function coversTexel(coverage: number, texel: Vec2, phase: number): boole
  * density. `mask` is the texture's width and height, the cutoff (negative if blended), and the opacity.
  */
 export function cutoutCoverage(map: Texture2D, uv: Vec2, channel: Vec4, mask: Vec4): number {
-  const alpha = dot(sample(map, uv), channel) * mask.w;
-  const footprint = max(length(dpdx(uv).mul(mask.xy)), length(dpdy(uv).mul(mask.xy)));
-  return mix(step(mask.z, alpha), alpha, mask.z < 0 ? 1 : saturate((footprint - 1) / 3));
+  const across = dpdx(uv).mul(mask.xy);
+  const down = dpdy(uv).mul(mask.xy);
+  // The level that matches a texel's area. The dither hides what that leaves aliased, so anisotropy is not paid for.
+  const level = 0.5 * log2(max(abs(across.x * down.y - across.y * down.x), 1));
+  const alpha = dot(sampleLevel(map, uv, level), channel) * mask.w;
+  return mix(step(mask.z, alpha), alpha, mask.z < 0 ? 1 : saturate(level / 2));
 }
 
 /** A range is a nearest and a deepest depth. */

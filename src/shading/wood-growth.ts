@@ -15,6 +15,8 @@ export interface Grain {
   /** Distance from the nearest branch's axis, in its own radii: under 1 inside a knot. */
   knotDistance: number;
   knotRadius: number;
+  /** Metres from that axis, round and along the trunk. */
+  knotOffset: Vec2;
   /** How steeply the rings climb the branch here. */
   knotSlope: number;
   /** How far the fibres tilt outward to do so. */
@@ -45,7 +47,16 @@ export function grainAt(position: Vec3, knots: number): Grain {
   const random = hashCell(vec3(sector, floor(height), 7));
   const cell = vec2(turn * BRANCH_SECTORS - sector, height - floor(height)).sub(random.xy.mul(0.2).add(0.4));
   const fall = max(1 - dot(cell, cell) / 0.16, 0);
-  const plain: Grain = { radius, turn, outward, knotDistance: 100, knotRadius: 1, knotSlope: 0, dip: 0 };
+  const plain: Grain = {
+    radius,
+    turn,
+    outward,
+    knotDistance: 100,
+    knotRadius: 1,
+    knotOffset: outward,
+    knotSlope: 0,
+    dip: 0,
+  };
   if (random.z >= knots || fall <= 0) return plain;
 
   const reach = fall * fall;
@@ -60,6 +71,7 @@ export function grainAt(position: Vec3, knots: number): Grain {
     outward,
     knotDistance: near + saturate(1 - 8 * fall) * 6,
     knotRadius,
+    knotOffset: away,
     knotSlope: 1.5 * swell * swell + 0.15 * swell,
     dip: (-away.y / knotRadius) * swell * swell * 0.6,
   };
@@ -90,7 +102,7 @@ export interface Ring {
  * `years` is the pixel's width. Beyond what pixels can show, only the means are left.
  */
 export function ringAt(phase: number, years: number, late: Vec2, band: Vec2): Ring {
-  const width = max(years, 0.03);
+  const width = max(1.15 * years, 0.03);
   const ends = vec4(-0.5, 0.5, -0.5, 0.5).mul(width).add(phase);
   const whole = floor(ends);
   const within = ends.sub(whole);
@@ -103,7 +115,7 @@ export function ringAt(phase: number, years: number, late: Vec2, band: Vec2): Ri
     .mul(mean)
     .add(rising)
     .add(max(within.sub(end), vec4(0)));
-  const lost = smoothstep(0.3, 0.62, years);
+  const lost = smoothstep(0.4, 0.68, years);
   const shares = mix(sum.yw.sub(sum.xz).div(width), mean.xz, lost);
   return {
     late: shares.x,

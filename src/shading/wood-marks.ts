@@ -1,5 +1,5 @@
 /** What only some wood has: knots, curl, checks, saw marks and worn edges. Each costs nothing where it is absent. */
-import { abs, cos, cross, dot, exp2, floor, length, max, min, mix, saturate, sin, smoothstep } from './gpu.ts';
+import { abs, atan2, cos, cross, dot, exp2, floor, length, max, min, mix, saturate, sin, smoothstep } from './gpu.ts';
 import { vec2, vec3, vec4, type Texture2D, type Vec2, type Vec3 } from './gpu.ts';
 import type { Grain } from './wood-growth.ts';
 import { FIELD_SIZE, readWoodField, type Timber, type WoodCut, type WoodPatch } from './wood-timber.ts';
@@ -7,22 +7,44 @@ import type { Figure } from './wood-tissue.ts';
 
 /** Metres from an edge to which hands and knocks take the finish off. */
 const WORN_WIDTH = 0.003;
+/** Metres that the field covers inside a knot. */
+const KNOT_TILE = 0.03;
 
-/** A branch in cross-section, with its own rings and pith, in a halo of resin. */
-export function withKnot(cut: WoodCut, grain: Grain, figure: Figure, timber: Timber): WoodCut {
+/** A branch in cross-section, with its own rings, cells and drying splits, in a halo of resin. */
+export function withKnot(cut: WoodCut, grain: Grain, figure: Figure, timber: Timber, field: Texture2D): WoodCut {
   if (grain.knotDistance > 6) return cut;
-  const blur = max(figure.span.x, figure.span.z) / grain.knotRadius + 0.05;
-  const distance = grain.knotDistance * (1 + 0.6 * figure.flute + 0.12 * figure.strand);
-  const inside = saturate((1 - distance) / blur + 0.5);
-  const halo = saturate(1.3 - 0.33 * distance + 0.8 * figure.strand) * saturate(6 - grain.knotDistance);
-  const rim = (saturate(1 - abs(distance - 0.97) / (0.1 + blur)) * 0.15) / (0.1 + blur);
-  const pith = saturate(1 - distance / (0.16 + blur));
-  const rings = sin(34 * distance + 3 * sin(9 * distance)) * saturate(1.9 - 10 * blur);
-  const resin = (0.45 + figure.flute) * inside + 0.35 * halo * halo + (0.6 + 2 * figure.flute) * rim + 0.7 * pith;
-  const branch = mix(timber.early, timber.late, saturate(0.6 + 0.45 * rings + figure.strand));
+  const pixel = max(figure.span.x, figure.span.z);
+  const blur = pixel / grain.knotRadius + 0.01;
+  const cellsAt = grain.knotOffset.add(vec2(0.1, 0.04).mul(figure.radius * (1 - figure.flatSawn)));
+  const cells = readWoodField(field, cellsAt.div(KNOT_TILE), vec2(pixel / KNOT_TILE));
+  const angle = atan2(grain.knotOffset.y, grain.knotOffset.x + 1e-9);
+  const wobble = dot(
+    sin(
+      vec3(2, 3, 7)
+        .mul(angle)
+        .add(40 * figure.tone),
+    ),
+    vec3(0.06, 0.04, 0.012),
+  );
+  const distance = grain.knotDistance * (1 + wobble) + 0.07 * (cells.w - 0.5);
+
+  const inside = saturate((1 - distance) / (blur + 0.04) + 0.5);
+  const halo = saturate(1.3 - 0.33 * distance + 0.8 * figure.strand * (1 - inside)) * saturate(6 - grain.knotDistance);
+  const rim = (saturate(1 - abs(distance - 0.98) / (0.07 + blur)) * 0.08) / (0.07 + blur);
+  const pith = saturate(1 - distance / (0.12 + blur));
+  const years = 0.5 + 0.5 * sin(52 * distance + 3 * sin(11 * distance));
+  const late = mix(0.31, years * years * years, saturate(1.8 - 16 * blur));
+  const offSplit = abs(sin(1.5 * angle + 9 * figure.tone + 0.5 * cells.w)) * distance;
+  const splitWidth = 0.06 * saturate(0.8 - distance);
+  const split = (saturate(1 - offSplit / (splitWidth + blur)) * splitWidth) / (splitWidth + blur);
+  const resin = (0.42 + 3 * wobble) * inside + 0.33 * halo * halo + (0.6 + 4 * wobble) * rim + 0.6 * pith + 1.5 * split;
+  const branch = mix(timber.early, timber.late, 0.45 + 0.55 * late).mul(
+    0.6 + 0.9 * cells.w - 0.3 * cells.y - 0.3 * late,
+  );
   return {
     ...cut,
-    albedo: mix(cut.albedo, branch, inside).mul(mix(vec3(1), timber.knotTint, min(resin, 1.15))),
+    albedo: mix(cut.albedo, branch, inside).mul(mix(vec3(1), timber.knotTint, min(resin, 1.2))),
+    roughness: mix(cut.roughness, timber.roughness + 0.2 * cells.w * timber.openness, inside),
     slope: cut.slope.mul(1 - inside),
     lustre: cut.lustre * (1 - inside),
   };

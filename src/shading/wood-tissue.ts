@@ -9,8 +9,10 @@ import { FIELD_SIZE, PORE_ROW, readWoodField, type Timber, type WoodPatch } from
 /** Vessels never run quite true to a cut, which turns them from lines into dashes: metres aside for each metre up. */
 const VESSEL_LEAN = vec2(0.022, 0.031);
 /** Metres across the grain that the field covers where it draws fibres, which are 20 times as long. */
-const STRAND_TILE = 0.028;
+const STRAND_TILE = 0.034;
 const STRAND_STRETCH = 0.05;
+/** The field's mean green, plus 0.4 of its mean red. */
+export const MEAN_FIBRE = 0.268;
 /** A board lies about three quarters of the way out, so its girth is this many times the log's radius. */
 const GIRTH = 4.7;
 
@@ -55,7 +57,7 @@ export function figureAt(place: WoodPatch, grain: Grain, timber: Timber, field: 
 
   const fluteTiles = floor(9 * tree.x + 1.5);
   const fluteAt = vec2(grain.turn * fluteTiles, 0.42 * z + 0.5 * grain.radius);
-  const fluteSpan = vec2(max(spanTurns * fluteTiles, 6 / FIELD_SIZE), 0.42 * spanZ + 0.5 * spanOut);
+  const fluteSpan = vec2(max(spanTurns * fluteTiles, 9 / FIELD_SIZE), 0.42 * spanZ + 0.5 * spanOut);
   const flute = readWoodField(field, fluteAt, fluteSpan).w - 0.5;
   const radius = grain.radius + timber.waviness * flute * min(grain.radius * 12, 1);
 
@@ -69,7 +71,7 @@ export function figureAt(place: WoodPatch, grain: Grain, timber: Timber, field: 
     byArc ? GIRTH * tree.x * spanTurns : spanRings,
     crossCut ? spanRings : STRAND_STRETCH * spanZ,
   );
-  const strands = readWoodField(field, strandAt.div(STRAND_TILE), strandSpan.mul(0.7 / STRAND_TILE));
+  const strands = readWoodField(field, strandAt.div(STRAND_TILE), strandSpan.mul(0.9 / STRAND_TILE));
   return {
     facing,
     flatSawn,
@@ -82,7 +84,7 @@ export function figureAt(place: WoodPatch, grain: Grain, timber: Timber, field: 
     flute,
     streak,
     strand: strands.w - 0.5,
-    fibre: strands.y + 0.4 * strands.x - 0.19,
+    fibre: strands.y + 0.4 * strands.x - MEAN_FIBRE,
   };
 }
 
@@ -107,7 +109,7 @@ function raysAt(z: number, grain: Grain, figure: Figure, timber: Timber, field: 
   const split = figure.crossCut ? 0 : saturate(1.5 - 3 * figure.flatSawn);
   const weave = 0.002 * sin(170 * figure.radius + 40 * z + 9 * figure.streak) + 0.006 * figure.streak;
   const height = z + 0.2 * figure.radius + 0.006 * figure.streak + 0.03 * figure.flute;
-  const at = vec2(grain.turn * tiles + weave + 0.0025 * split * figure.strand, height / timber.rayTile.y);
+  const at = vec2(grain.turn * tiles + weave + 0.0009 * split * figure.strand, height / timber.rayTile.y);
   const span = vec2(
     figure.spanTurns * tiles + 1.2 * figure.span.y,
     (figure.span.z + 0.2 * figure.span.y) / timber.rayTile.y,
@@ -143,8 +145,11 @@ export function tissueAt(z: number, grain: Grain, figure: Figure, timber: Timber
   const flame = saturate(0.5 + 5 * figure.strand) * timber.flames * ring.late;
   const scatter = mix(timber.scatter.x, timber.scatter.y, mix(0.5, phase, ring.resolved)) + flame;
   // A mip averages over a square, though a long face cuts only a line through the cells. This gives back their dashes.
-  const dashes = max(1 + 3.6 * figure.strand * saturate(0.07 * FIELD_SIZE * reach - 0.25), 0);
-  const shares = vec2(1.15 * ring.band, scatter * (1 - ring.band)).mul(dashes * (1 - rays.x));
+  const dashes = max(
+    1 + (figure.crossCut ? 0 : 6 * figure.fibre + figure.strand) * saturate(0.07 * FIELD_SIZE * reach - 0.25),
+    0,
+  );
+  const shares = vec2(1.25 * ring.band, scatter * (1 - ring.band)).mul(dashes * (1 - rays.x));
   let pore = dot(cells.xy, shares);
   let slope = grain.outward.mul(timber.ridges * ring.lateSlope * age.y);
 

@@ -21,8 +21,8 @@ function colorOf(figure: Figure, tissue: Tissue, end: number, timber: Timber): V
   const sap = saturate(pastHeart / (0.005 + figure.span.y) + 0.5);
   const pith = saturate((0.002 - figure.radius) / (0.001 + figure.span.y));
 
-  const fibres = timber.fibres * (tissue.cells - 0.6 * figure.strand - 0.4 * figure.fibre);
-  const shade = fibres - 0.3 * tissue.band + 0.3 * (figure.tone - 0.5) - end * timber.endDarkening - 1.5 * pith;
+  const fibres = timber.fibres * (tissue.cells - 0.6 * figure.strand - 0.4 * figure.fibre) * (1 - 0.6 * tissue.ray);
+  const shade = fibres - 0.2 * tissue.band + 0.3 * (figure.tone - 0.5) - end * timber.endDarkening - 1.5 * pith;
   const streak = figure.streak + 0.5 * figure.flute + 0.7 * (fract(13.3 * figure.tone) - 0.5);
   return mix(years, ray, tissue.ray)
     .mul(mix(vec3(1), timber.sapTint, sap))
@@ -50,7 +50,7 @@ export function cutWood(place: WoodPatch, timber: Timber, field: Texture2D): Woo
     fibre: mix(vec3(dip.add(drift), 1), vec3(grain.outward, 0.3), 0.8 * tissue.ray),
   };
   cut = withCurl(cut, place.position, figure, timber);
-  cut = withKnot(cut, grain, figure, timber);
+  cut = withKnot(cut, grain, figure, timber, field);
   cut = withChecks(cut, z, grain, figure, timber, field);
   cut = withSawMarks(cut, place, figure, timber);
   cut = withWear(cut, place, figure, timber);

@@ -1,6 +1,5 @@
-/** A plant's levels and impostor, made now or read from the file that `oldgrowth pack --levels` wrote. */
-import { bakeImpostor, type Impostor } from './impostor-bake.ts';
-import { makeLevels } from './levels.ts';
+/** The file of a plant's levels and impostor that `oldgrowth pack --levels` writes. */
+import type { Impostor } from './impostor-bake.ts';
 import { extentOf, reversed, type PlantPart, type Recipe } from './shape.ts';
 
 export interface Levels {
@@ -29,15 +28,6 @@ interface Mark {
 const FORMAT = 'oldgrowth levels 1';
 const ARRAYS = { Float32Array, Uint32Array, Uint8Array };
 const SAMPLES = 16;
-
-/** Without `impostorTexels` it has no impostor. */
-export async function buildLevels(parts: readonly PlantPart[], impostorTexels?: number): Promise<Levels> {
-  return {
-    recipes: await makeLevels(parts),
-    impostor: impostorTexels ? await bakeImpostor(parts, impostorTexels) : undefined,
-    mirror: 1,
-  };
-}
 
 function markOf({ geometry: { positions, indices } }: PlantPart): Mark {
   const vertices = positions.length / 3;

@@ -3,8 +3,8 @@ import type { Tier } from '../light/tiers.ts';
 
 export const TIER_DETAIL: Record<Tier, number> = { low: 0.6, medium: 1, high: 1.6 };
 const LADDER = [0.35, 0.46, 0.6, 0.78, 1, 1.26, 1.6];
-/** Frames are judged by their median over this long, and over this many at least. */
-const [WINDOW_MS, FEWEST_FRAMES] = [750, 5];
+/** Frames are judged over this long, and over this many at least, by the slowest but for a few. */
+const [WINDOW_MS, FEWEST_FRAMES, JUDGED_SHARE] = [750, 6, 0.8];
 /** A longer frame is a hidden tab or a stall, and says nothing of detail. */
 const PAUSE_MS = 2000;
 const [TOO_SLOW, ON_TARGET] = [1.12, 1.04];
@@ -30,7 +30,7 @@ export class FrameBudget {
     const frames = this.#frames;
     frames.push(frameMs);
     if ((this.#elapsedMs += frameMs) < WINDOW_MS || frames.length < FEWEST_FRAMES) return;
-    const load = frames.sort((a, b) => a - b)[frames.length >> 1] / targetMs;
+    const load = frames.sort((a, b) => a - b)[Math.floor(JUDGED_SHARE * frames.length)] / targetMs;
     frames.length = this.#elapsedMs = 0;
     this.#goodWindows = load < ON_TARGET ? this.#goodWindows + 1 : 0;
     if (load > TOO_SLOW) {

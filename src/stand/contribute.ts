@@ -2,8 +2,8 @@
 import type { Placement } from '../scene/placements.ts';
 import type { Kind } from './kind.ts';
 import type { Layer } from './layer.ts';
-import { unmoved } from './models.ts';
 import { KIND, STRIDE, type Cell } from './plants.ts';
+import { unmoved } from './shape.ts';
 
 /** Within the first, trees bear moss. Within the second, each is given to the light field. */
 const [NEAR_METRES, WHOLE_METRES] = [72, 224];

@@ -1,7 +1,9 @@
 /** Draws a plant from all sides into two atlases, from which a shader relights it. */
 import { pause } from '../light/copy.ts';
+import type { Tier } from '../light/tiers.ts';
 import { IMPOSTOR_RING_RADIANS, IMPOSTOR_VIEWS } from '../shading/impostor.ts';
 import { fitStrip, type Profile } from './impostor-outline.ts';
+import { reachOf } from './plants.ts';
 import { basisOf, rasterise, texelAt, type Raster, type Window } from './raster.ts';
 import { extentOf, type PlantPart } from './shape.ts';
 
@@ -31,6 +33,8 @@ interface View {
   raster: Raster;
 }
 
+/** Along a side of one view of a large tree. */
+const TEXELS: Record<Tier, number> = { low: 112, medium: 160, high: 224 };
 const RINGS = 3;
 /** Samples along each side of a texel. The upper rings are seldom seen from near. */
 const samplesOf = (ring: number): number => (ring ? 1 : 2);
@@ -160,6 +164,9 @@ function encodeRows(sums: Float32Array, from: number, to: number, { colors, surf
     }
   }
 }
+
+export const impostorTexelsFor = (sizeMetres: number, tier: Tier): number =>
+  TEXELS[tier] * Math.min(Math.max(reachOf(sizeMetres), 0.4), 1);
 
 /** A view from the side has about `texels` squared, whatever the plant's proportions. */
 export async function bakeImpostor(parts: readonly PlantPart[], texels: number): Promise<Impostor> {

@@ -10,8 +10,9 @@ import { CASTER_GROUPS, type Casting } from './casters.ts';
 import { impostorEffects, impostorStrip } from './effects.ts';
 import type { MeshRequest, StandEngine } from './engine.ts';
 import { LEVEL_COUNT } from './levels.ts';
-import { unmoved, type ModelPart } from './models.ts';
-import { blend, deriveShape, extentOf, type Recipe, type Shape } from './shape.ts';
+import type { ModelPart } from './models.ts';
+import { blend, deriveShape, extentOf, unmoved, type Recipe, type Shape } from './shape.ts';
+import { coveredWidths } from './trunk.ts';
 import { IMPOSTOR_LEVEL, type Drawn } from './view.ts';
 
 /** A level that keeps more than this share of the last one's triangles is not worth its draw calls. */
@@ -41,6 +42,7 @@ export class Kind implements Drawn, Casting {
   /** Metres, at full detail and now. */
   readonly fullRange: number;
   range: number;
+  readonly widths: Float32Array;
   readonly #engine: StandEngine;
   readonly #undo: (() => void)[] = [];
 
@@ -55,6 +57,7 @@ export class Kind implements Drawn, Casting {
     this.#engine = engine;
     this.parts = parts;
     this.fullRange = this.range = range;
+    this.widths = coveredWidths(parts, extentOf(parts));
     const levels: Level[] = [];
     for (let i = 0; i < LEVEL_COUNT; i++) {
       const given = i ? own[Math.min(i, own.length) - 1] : undefined;

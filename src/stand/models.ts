@@ -5,10 +5,10 @@ import { remember } from '../patch/remember.ts';
 import { LookReader, type ReadLook } from '../scene/looks.ts';
 import { mergePlacements, type SurveyedMaterial } from '../scene/survey.ts';
 import type { Geometry } from '../tree/part.ts';
-import { classifyParts, type Role } from '../tree/roles.ts';
+import { assemble, concat, type Assembled } from './assemble.ts';
 import type { StandEngine } from './engine.ts';
 import type { Model } from './options.ts';
-import { extentOf, invertLinear, mirrors, transformShape, type PlantPart, type Shape } from './shape.ts';
+import { invertLinear, mirrors } from './shape.ts';
 
 /** One geometry of one of the user's meshes. */
 export interface Source {
@@ -19,20 +19,13 @@ export interface Source {
   transforms: Float32Array;
 }
 
-export interface ModelPart extends PlantPart {
-  name: string;
+export interface ModelPart extends Assembled {
   mesh: object;
   material: object;
-  shape: Shape;
   read: ReadLook;
-  role: Role;
-  thin: boolean;
 }
 
 const TEXTURE_PATIENCE_MS = 30_000;
-const MOST_TRIANGLES = 2_000_000;
-const UNMOVED = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
-export const unmoved = (): Float32Array => Float32Array.from(UNMOVED);
 
 /** Every instance of a model's meshes. With `fromOrigin`, they are measured from where its first node stands. */
 export function sourcesOf(engine: StandEngine, model: Model, name: string, fromOrigin: boolean): Source[] {
@@ -54,33 +47,6 @@ export function sourcesOf(engine: StandEngine, model: Model, name: string, fromO
   return sources;
 }
 
-const concat = <Values extends Float32Array | Uint32Array>(arrays: Values[]): Values => {
-  const all = new (arrays[0].constructor as new (length: number) => Values)(
-    arrays.reduce((sum, { length }) => sum + length, 0),
-  );
-  arrays.reduce((at, values) => (all.set(values, at), at + values.length), 0);
-  return all;
-};
-
-/** Joins shapes that have the same attributes. */
-function join(shapes: Shape[]): Shape {
-  if (shapes.length === 1) return shapes[0];
-  let count = 0;
-  const indices = shapes.map(({ attributes, indices: own }) => {
-    const first = count;
-    count += attributes.position.values.length / 3;
-    return own.map((index) => index + first);
-  });
-  const joined = Object.entries(shapes[0].attributes).map(([name, { size }]) => [
-    name,
-    { size, values: concat(shapes.map(({ attributes }) => attributes[name].values)) },
-  ]);
-  return { attributes: Object.fromEntries(joined), indices: concat(indices) };
-}
-
-/** Attributes that only the CPU reads. */
-const [IMAGE_UVS, LINEAR_COLORS] = ['@uvs', '@colors'];
-
 export class ModelReader {
   readonly #engine: StandEngine;
   readonly #reader: LookReader;
@@ -93,68 +59,22 @@ export class ModelReader {
 
   /** One part for each material, however many meshes the model has. */
   async read(sources: readonly Source[], name: string): Promise<ModelPart[]> {
-    const triangles = sources.reduce(
-      (sum, { geometry, transforms }) => sum + (geometry.indices!.length * transforms.length) / 48,
-      0,
-    );
-    if (triangles > MOST_TRIANGLES)
-      throw new RangeError(`plantForest: ${name} has ${triangles} triangles, and the limit is ${MOST_TRIANGLES}.`);
-    const groups: { source: Source; layout: string; shapes: Shape[] }[] = [];
-    for (const source of sources) {
-      const { mesh, material, geometry, transforms } = source;
-      const attributes = {
-        ...this.#engine.readAttributes(mesh),
-        ...(geometry.uvs && { [IMAGE_UVS]: { size: 2, values: geometry.uvs } }),
-        ...(geometry.colors && { [LINEAR_COLORS]: { size: 3, values: geometry.colors } }),
-      };
-      const layout = Object.entries(attributes)
-        .map(([key, { size }]) => key + size)
-        .sort()
-        .join();
-      let group = groups.find((other) => other.source.material === material && other.layout === layout);
-      if (!group) groups.push((group = { source, layout, shapes: [] }));
-      for (let at = 0; at < transforms.length; at += 16)
-        group.shapes.push(
-          transformShape(
-            { attributes, indices: Uint32Array.from(geometry.indices!) },
-            transforms.subarray(at, at + 16),
-          ),
-        );
-    }
-
-    const reads = await Promise.all(
-      groups.map(({ source }) => remember(this.#looks, source.material, (material) => this.#readLook(material))),
-    );
-    const parts = groups.map(({ source: { mesh, material }, shapes }, i) => {
-      const {
-        attributes: { [IMAGE_UVS]: uvs, [LINEAR_COLORS]: colors, ...attributes },
-        indices,
-      } = join(shapes);
-      const geometry = { positions: attributes.position.values, indices, uvs: uvs?.values, colors: colors?.values };
-      const own = {
-        name: (mesh as { name?: string }).name || name,
+    const looks = new Map<object, ReadLook>();
+    for (const { material } of sources)
+      looks.set(material, await remember(this.#looks, material, () => this.#readLook(material)));
+    const pieces = sources.map(({ mesh, material, ...placed }) => {
+      const read = looks.get(material)!;
+      return {
+        ...placed,
         mesh,
         material,
-        read: reads[i],
-        look: reads[i].look,
-        leafy: false,
-      };
-      return {
-        ...own,
-        geometry,
-        normals: attributes.normal?.values,
-        shape: { attributes, indices },
-        transforms: unmoved(),
+        read,
+        look: read.look,
+        name: (mesh as { name?: string }).name || name,
+        attributes: this.#engine.readAttributes(mesh),
       };
     });
-    const { size } = extentOf(parts);
-    if (!(size > 0 && size < Infinity))
-      throw new RangeError(`plantForest: ${name} has no size, or has NaN or infinite vertices.`);
-    const roles = classifyParts(parts);
-    return parts.map((part) => {
-      const { role, thin } = roles.get(part.look)!;
-      return { ...part, role, thin, leafy: role === 'leaf' || role === 'plant' || !!part.look.diffuseTransmission };
-    });
+    return assemble(pieces, `plantForest: ${name}`);
   }
 
   async #readLook(material: object): Promise<ReadLook> {

@@ -66,6 +66,9 @@ export function plantMatrix(
   return [...axis(cos, -sin), scale * ux, scale * uy, scale * uz, 0, ...axis(sin, cos), x, y, z, 1];
 }
 
+/** In widths of a cell, from its middle. Neighbours overlap, so that no ray slips between their floors. */
+export const FLOOR_REACH = 0.62;
+
 export class Cell {
   readonly column: number;
   readonly row: number;
@@ -74,7 +77,7 @@ export class Cell {
   readonly bottom: number = Infinity;
   readonly top: number = -Infinity;
   readonly widest: number = 0;
-  /** The terrain in it is at least this high. */
+  /** The terrain within `FLOOR_REACH` is at least this high. */
   floor = -Infinity;
 
   constructor(column: number, row: number, rows: readonly (readonly number[])[]) {

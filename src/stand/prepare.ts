@@ -1,12 +1,11 @@
 /** Turns plantForest's options into woods, and into the levels of each kind. It leaves the scene as it is. */
-import type { Tier } from '../light/tiers.ts';
 import type { SurveyedMaterial } from '../scene/survey.ts';
-import { buildLevels, decodeLevels, type Levels } from './baked.ts';
-import { bakeImpostor } from './impostor-bake.ts';
+import { decodeLevels, type Levels } from './baked.ts';
 import type { StandEngine } from './engine.ts';
+import { bakeImpostor, impostorTexelsFor } from './impostor-bake.ts';
+import { makeLevels } from './levels.ts';
 import { findRepeated, ModelReader, sourcesOf, type ModelPart, type Source } from './models.ts';
 import { checkSpot, DEFAULT_VIEW_METRES, perHectareOf, type CoverOptions, type PlantForestOptions } from './options.ts';
-import { reachOf } from './plants.ts';
 import type { Habit } from './scatter.ts';
 import { extentOf } from './shape.ts';
 import { mapDensity, meshHeights, type HeightAt } from './terrain.ts';
@@ -38,15 +37,10 @@ interface Wanted {
   matrices?: Float32Array;
 }
 
-/** Along a side of one view of a tree of the reference size. */
-export const IMPOSTOR_TEXELS: Record<Tier, number> = { low: 112, medium: 160, high: 224 };
 /** Ground cover of up to this size is gone by this distance. Larger things, such as logs, last longer. */
 const [SMALL_METRES, COVER_METRES, FARTHEST_COVER_METRES] = [2.5, 25, 60];
 /** No tree is this tall. */
 const TALLEST_METRES = 150;
-
-export const impostorTexelsFor = (sizeMetres: number, tier: Tier): number =>
-  IMPOSTOR_TEXELS[tier] * Math.min(Math.max(reachOf(sizeMetres), 0.4), 1);
 
 async function bytesOf(
   baked: NonNullable<CoverOptions['baked']>,
@@ -135,9 +129,9 @@ export async function prepare(
         `plantForest: ${name} is ${Math.round(size)} m across. Units are metres, so scale the model or give it a scale.`,
       );
     const texels = isTree ? impostorTexelsFor(size, quality === 'auto' ? 'medium' : quality) : 0;
-    const levels = kind.baked
+    const levels: Levels = kind.baked
       ? await decodeLevels(await bytesOf(kind.baked, `${name}.baked`, signal), parts, `${name}.baked`)
-      : await buildLevels(parts);
+      : { recipes: await makeLevels(parts), mirror: 1 };
     levels.impostor = texels ? (levels.impostor ?? (await bakeImpostor(parts, texels))) : undefined;
     signal?.throwIfAborted();
     options.onProgress?.(++done / (wantedTrees.length + wantedCover.length));

@@ -31,6 +31,8 @@ export interface Recipe {
   indices: Uint32Array;
 }
 
+export const unmoved = (): Float32Array => Float32Array.of(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1);
+
 export function blend({ sources, weights }: Recipe, values: Float32Array, size: number): Float32Array {
   const blended = new Float32Array((sources.length / 3) * size);
   for (let i = 0; i < sources.length; i++) {

@@ -12,7 +12,6 @@ import { contributeNothing, contributeTrees } from './contribute.ts';
 import type { DrawnMesh, Lens, StandEngine } from './engine.ts';
 import { GROUND_SNAP_METRES, groundShape } from './ground.ts';
 import { Kind } from './kind.ts';
-import { unmoved } from './models.ts';
 import {
   checkOptions,
   checkSpot,
@@ -23,6 +22,7 @@ import {
   type StandValues,
 } from './options.ts';
 import { prepare, type Prepared, type PreparedKind } from './prepare.ts';
+import { unmoved } from './shape.ts';
 import { IMPOSTOR_LEVEL, ViewPicker } from './view.ts';
 import { StandWind } from './wind.ts';
 import type { PlantedTree, Woods } from './woods.ts';

@@ -41,3 +41,25 @@ export function measureTrunk(parts: readonly PlantPart[], { top, radius }: Exten
   });
   return trunk;
 }
+
+const BANDS = 8;
+
+/** How much a plant covers from the side, at even steps up its height, in shares of that height. */
+export function coveredWidths(parts: readonly PlantPart[], { top, radius }: Extent): Float32Array {
+  const widths = new Float32Array(BANDS);
+  for (let side = 0; top > 0 && side < 2; side++) {
+    const { depths } = rasterise(parts, {
+      ...basisOf(1.5 * side, 0),
+      halfWidth: radius,
+      bottom: 0,
+      top,
+      columns: COLUMNS,
+      rows: ROWS,
+    });
+    depths.forEach((depth, pixel) => {
+      if (depth > -Infinity)
+        widths[Math.floor((pixel * BANDS) / depths.length)] += (radius * BANDS) / depths.length / top;
+    });
+  }
+  return widths;
+}

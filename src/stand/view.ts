@@ -8,6 +8,7 @@ import {
   BOTTOM,
   CORE_RADIUS,
   CORE_TOP,
+  FLOOR_REACH,
   KIND,
   LEVEL,
   RADIUS,
@@ -25,6 +26,8 @@ export interface Drawn {
   views: readonly Batch[];
   /** Metres by which it has shrunk away. */
   range: number;
+  /** What `coveredWidths` measured. */
+  widths: Float32Array;
 }
 
 /** Metres at which a plant of the reference size leaves each level. The last level is its impostor. */
@@ -37,7 +40,7 @@ const FADE = 0.2;
 /** Room for wind and for cards that have grown. */
 const ROOM = 1.15;
 /** Beyond this a trunk is narrower than the horizon's bins. */
-const OCCLUDER_METRES = 320;
+const OCCLUDER_METRES = 120;
 /** The zoom of a 50° view, for which the distances are given. */
 const REFERENCE_ZOOM = 2.14;
 /** Sort keys hold a distance in sixteenths of a metre, above an index. */
@@ -109,7 +112,7 @@ export class ViewPicker {
     const lag = Math.SQRT2 * layer.cellMetres + ROOM * this.#widest;
     for (let rank = 0, raised = 0; rank < queue.length; rank++) {
       for (; occluding && queue.metresAt(raised) + lag < queue.metresAt(rank); raised++)
-        this.#raise(this.#cells[queue.indexAt(raised)], queue.metresAt(raised));
+        this.#raise(this.#cells[queue.indexAt(raised)], queue.metresAt(raised), kinds);
       this.#pickCell(this.#cells[queue.indexAt(rank)], kinds, detail, occluding && raised > 0);
     }
 
@@ -141,20 +144,33 @@ export class ViewPicker {
     this.#cells[this.#cellQueue.add(Math.sqrt((x - this.#eye[0]) ** 2 + (z - this.#eye[2]) ** 2))] = cell;
   };
 
-  #raise({ column, row, floor, plants }: Cell, metres: number): void {
+  #raise(cell: Cell, metres: number, kinds: readonly Drawn[]): void {
+    const { column, row, floor, plants } = cell;
     const eye = this.#eye;
     const size = this.#cellMetres;
+    const horizon = this.#horizon;
     if (floor > -Infinity)
-      this.#horizon.raise((column + 0.5) * size - eye[0], (row + 0.5) * size - eye[2], 0.47 * size, floor - eye[1]);
-    for (let at = 0; metres < OCCLUDER_METRES && at < plants.length; at += STRIDE) {
-      if (plants[at + CORE_RADIUS] > 0)
-        this.#horizon.raise(
-          plants[at + X] - eye[0],
-          plants[at + Z] - eye[2],
-          plants[at + CORE_RADIUS],
-          plants[at + CORE_TOP] - eye[1],
-        );
+      horizon.raise((column + 0.5) * size - eye[0], (row + 0.5) * size - eye[2], FLOOR_REACH * size, floor - eye[1]);
+    if (this.#hidesCell(cell)) return;
+    for (let at = 0; at < plants.length; at += STRIDE) {
+      const x = plants[at + X] - eye[0];
+      const z = plants[at + Z] - eye[2];
+      if (metres < OCCLUDER_METRES && plants[at + CORE_RADIUS] > 0)
+        horizon.raise(x, z, plants[at + CORE_RADIUS], plants[at + CORE_TOP] - eye[1]);
+      if (plants[at + TOP] > plants[at + Y])
+        horizon.veil(x, z, plants[at + Y] - eye[1], plants[at + TOP] - plants[at + Y], kinds[plants[at + KIND]].widths);
     }
+  }
+
+  #hidesCell({ column, row, widest, top }: Cell): boolean {
+    const eye = this.#eye;
+    const size = this.#cellMetres;
+    return this.#horizon.hides(
+      (column + 0.5) * size - eye[0],
+      (row + 0.5) * size - eye[2],
+      Math.SQRT1_2 * size + widest,
+      top - eye[1],
+    );
   }
 
   #pickCell(cell: Cell, kinds: readonly Drawn[], detail: number, occluding: boolean): void {
@@ -162,11 +178,7 @@ export class ViewPicker {
     const eye = this.#eye;
     const horizon = this.#horizon;
     const size = this.#cellMetres;
-    const around = Math.SQRT1_2 * size + cell.widest;
-    if (
-      occluding &&
-      horizon.hides((cell.column + 0.5) * size - eye[0], (cell.row + 0.5) * size - eye[2], around, cell.top - eye[1])
-    ) {
+    if (occluding && this.#hidesCell(cell)) {
       this.hidden += plants.length / STRIDE;
       return;
     }

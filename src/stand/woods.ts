@@ -2,7 +2,7 @@
 import { remember } from '../patch/remember.ts';
 import { Layer } from './layer.ts';
 import type { Spot } from './options.ts';
-import { Cell, KIND, lengthAt, RADIUS, SITE, STRIDE, TOP, X, Y, Z } from './plants.ts';
+import { Cell, FLOOR_REACH, KIND, lengthAt, RADIUS, SITE, STRIDE, TOP, X, Y, Z } from './plants.ts';
 import { cellKey, Scatter, type Habit, type Shelter } from './scatter.ts';
 import { bilinear, type HeightAt } from './terrain.ts';
 
@@ -151,7 +151,9 @@ export class Woods {
     const cell = new Cell(column, row, felled ? plants.filter((plant) => !felled.has(plant[SITE])) : plants);
     let floor = Infinity;
     for (let i = 0; this.#hasFloor && floor > -Infinity && i < FLOOR_SAMPLES ** 2; i++) {
-      const [u, v] = [i % FLOOR_SAMPLES, Math.floor(i / FLOOR_SAMPLES)].map((step) => step / (FLOOR_SAMPLES - 1));
+      const [u, v] = [i % FLOOR_SAMPLES, Math.floor(i / FLOOR_SAMPLES)].map(
+        (step) => 0.5 + FLOOR_REACH * ((2 * step) / (FLOOR_SAMPLES - 1) - 1),
+      );
       floor = Math.min(floor, this.heightAt((column + u) * TREE_CELL_METRES, (row + v) * TREE_CELL_METRES));
     }
     if (Number.isFinite(floor)) cell.floor = floor - FLOOR_DIP_METRES;

@@ -1,6 +1,7 @@
 /** Casters that keep their shape are drawn by a shader of our own: one instanced draw for each geometry and material. */
 import type { SceneHost } from '../patch/host.ts';
 import type { SurveyedMaterial } from '../scene/survey.ts';
+import { boundsOf, type Bounds } from '../tree/bounds.ts';
 import type { Geometry } from '../tree/part.ts';
 
 /** The three rows of an instance's matrix to clip space, and the phase of its dither. */
@@ -50,12 +51,14 @@ export class Batch {
   count = 0;
   /** Meshes that draw through it. */
   users = 0;
+  readonly #bounds: Bounds;
 
   constructor(geometry: Geometry, { facts }: SurveyedMaterial, host: SceneHost) {
     const { alphaMode, alphaCutoff, opacity, alphaMap, colorMap } = facts;
     const [texture, channel] = alphaMap ?? [colorMap, 3];
     const size = texture && geometry.uvs && host.describeTexture(texture);
     this.kind = alphaMode === 'opaque' ? 'solid' : size ? 'cutout' : alphaMode === 'blend' ? 'veil' : 'solid';
+    this.#bounds = boundsOf(geometry);
     this.positions = geometry.positions;
     this.indices = geometry.indices ?? Uint32Array.from({ length: geometry.positions.length / 3 }, (_, i) => i);
     this.cards = this.kind === 'solid' ? undefined : cardCoordinates(geometry, this.indices);
@@ -64,9 +67,12 @@ export class Batch {
     this.mask = [size?.width ?? 0, size?.height ?? 0, alphaMode === 'blend' ? -1 : alphaCutoff, opacity];
   }
 
-  /** Adds the instance whose matrix starts at `m[at]`. The product is taken here, in doubles, far from the origin too. */
+  /**
+   * Adds the instance whose matrix starts at `m[at]`, unless its box lies off the map, as a tall tree's often does when
+   * its sphere does not. The product is taken in doubles, so it holds far from the origin too.
+   */
   add(toClip: Float64Array, m: Float32Array, at: number, phase: number): void {
-    const first = this.count++ * INSTANCE_FLOATS;
+    const first = this.count * INSTANCE_FLOATS;
     if (first === this.instances.length) {
       const longer = new Float32Array(2 * first);
       longer.set(this.instances);
@@ -81,5 +87,17 @@ export class Batch {
       }
     }
     instances[first + 12] = phase;
+    if (this.#overlapsMap(first) && this.#overlapsMap(first + 4)) this.count++;
+  }
+
+  #overlapsMap(row: number): boolean {
+    const { centre, high } = this.#bounds;
+    let middle = this.instances[row + 3];
+    let reach = 1;
+    for (let i = 0; i < 3; i++) {
+      middle += this.instances[row + i] * centre[i];
+      reach += Math.abs(this.instances[row + i]) * (high[i] - centre[i]);
+    }
+    return Math.abs(middle) < reach;
   }
 }

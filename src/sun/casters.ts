@@ -116,8 +116,9 @@ export class Casters {
           if (!this.#sees(cascade, spheres, i * SPHERE_FLOATS)) continue;
           caster.drawnInto |= bit;
           if (!batch) break;
-          if (!batch.count) batches.push(batch);
+          const empty = !batch.count;
           batch.add(toClip, transforms, 16 * i, phaseOf(i + 7919 * caster.id));
+          if (empty && batch.count) batches.push(batch);
         }
       }
       if (caster.deforms && caster.drawnInto & bit) meshes.push(caster.tracked.mesh);

@@ -24,7 +24,7 @@ function isBoxy(corners: readonly Vec3[], { axes }: Box): boolean {
 
 /** A log's axis is the one across which it is roundest: a stump is often wider than it is tall. */
 function roundestAxis({ low, high, axes }: Box, scale: Vec3): number {
-  const size = listOf(high.sub(low)).map((side, i) => side * length(axes[i].mul(scale)));
+  const size = listOf(high.sub(low)).map((side, i) => side * length(axes[i].mul(scale)) + 1e-9);
   const upright = [0, 0.03, 0];
   return largestOf(size.map((_, i) => upright[i] - Math.abs(Math.log(size[(i + 1) % 3] / size[(i + 2) % 3]))));
 }

@@ -102,7 +102,8 @@ export function woodRecipe(options: WoodOptions = {}): WoodRecipe {
   if (log && !(isPoint(log.centre) && log.radius > 0 && log.radius < Infinity && axis))
     refuse('log', log, 'a centre and a radius above 0, given with an axis');
   return {
-    name: `${speciesName} wood, ${finishName}`,
+    // Moss and the forest's repairs go by a material's name.
+    name: cut === 'log' ? `${speciesName} trunk` : `${speciesName} wood, ${finishName}`,
     species: checked(species, WOOD_SPECIES.oak),
     finish: checked({ ...finish, wear, sawMarks }, WOOD_FINISHES.oil),
     cut,

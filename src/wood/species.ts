@@ -62,8 +62,8 @@ const maple: WoodSpecies = {
 
 export const WOOD_SPECIES = {
   oak: {
-    earlywood: '#bf9f74',
-    latewood: '#ad8a5e',
+    earlywood: '#c5a87f',
+    latewood: '#b5956b',
     sapwood: '#dbc8a4',
     sapwoodWidth: 0.03,
     ringWidth: 0.0034,
@@ -75,7 +75,7 @@ export const WOOD_SPECIES = {
     rayHeight: 0.025,
     rayContrast: 1,
     knots: 0.05,
-    waviness: 0.5,
+    waviness: 0.4,
     streaks: 0.4,
     curl: 0,
     lustre: 0.5,
@@ -177,7 +177,7 @@ export const WOOD_SPECIES = {
     rayHeight: 0.0003,
     rayContrast: 0.2,
     knots: 0.15,
-    waviness: 0.45,
+    waviness: 0.3,
     streaks: 0.3,
     curl: 0,
     lustre: 0.55,

@@ -14,7 +14,7 @@ describe.each(['babylon-webgl2', 'three-webgl'])('%s', (target) => {
       stage.setSky({ kind: 'hemispheric', radiance: 1, ground: 0.2 });
       stage.setCamera({ eye: [0, 0, 1], target: [0, 0, 0] });
       const stock = await stage.read();
-      await stage.call('lightForest', { quality: 'low' });
+      await stage.call('lightForest', { quality: 'low', camera: stage.camera });
       return { report, change: (await stage.read()).maxDifference(stock) };
     });
     expect(result.report).toEqual([]);

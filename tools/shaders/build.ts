@@ -80,7 +80,6 @@ for (const file of files) {
   } catch (error) {
     const { formatted, message } = error as Error & { formatted?: string };
     console.error(`${relative(process.cwd(), file)}: ${formatted ?? message}`);
-    // While editing, one broken module leaves the others usable.
-    if (process.env.CI || process.argv.includes('--strict')) process.exitCode = 1;
+    process.exitCode = 1;
   }
 }

@@ -12,6 +12,7 @@ interface Options {
   out: string;
   stock?: boolean;
   softSun?: boolean;
+  planted?: boolean;
 }
 
 /** 256 samples in each of the 32 × 18 blocks. */
@@ -36,7 +37,8 @@ program
   .requiredOption('--out <file>', 'where to write the frames, as JSON')
   .option('--stock', 'leave lightForest out')
   .option('--soft-sun', 'add softSun')
-  .action(async (folder: string, { engine, out, stock = false, softSun = false }: Options) => {
+  .option('--planted', 'draw the plants through plantForest')
+  .action(async (folder: string, { engine, out, stock = false, softSun = false, planted = false }: Options) => {
     const stand = await readStand(fromCaller(folder, 'stand.json'));
     const model = fromCaller(folder, 'stand.glb');
     await access(model);
@@ -44,7 +46,7 @@ program
       { target: engine, ...SIZE },
       async (stage, job) =>
         (await load<typeof import('./render.ts')>('/tools/truth/render.ts')).renderStand(stage, job),
-      { stand, url: await fileUrl(model), stock, softSun },
+      { stand, url: await fileUrl(model), stock, softSun, planted },
     );
     await mkdir(dirname(fromCaller(out)), { recursive: true });
     await writeFile(fromCaller(out), JSON.stringify(frames));

@@ -1,4 +1,4 @@
-import type { Forest } from 'oldgrowth/babylon';
+import type { Forest, Stand as Planted } from 'oldgrowth/babylon';
 import type { Picture, Stage, Vec3 } from '../../demo/stage/index.ts';
 
 export interface Stand {
@@ -14,6 +14,7 @@ export interface Job {
   url: string;
   stock: boolean;
   softSun: boolean;
+  planted: boolean;
 }
 
 export interface Frames {
@@ -41,15 +42,19 @@ function sphereAround(views: Stand['views']): { centre: Vec3; radius: number } {
   return { centre: [x, y, z], radius: reach + SHADOW_MARGIN };
 }
 
-export async function renderStand(stage: Stage, { stand, url, stock, softSun }: Job): Promise<Frames> {
+export async function renderStand(stage: Stage, { stand, url, stock, softSun, planted }: Job): Promise<Frames> {
   const fov = (stand.verticalFovDegrees * Math.PI) / 180;
   const shadow = { ...sphereAround(stand.views), depth: SHADOW_DEPTH, size: SHADOW_TEXELS, frozen: true };
   // The path tracer cuts each leaf out at full resolution, so mips would only thin the crowns.
   await stage.addGltf(url, { mipmaps: false });
   stage.setSky({ radiance: stand.skyRadiance });
-  stage.setSun({ direction: stand.toSun, irradiance: stand.sunIrradiance, shadow });
+  const sun = { direction: stand.toSun, irradiance: stand.sunIrradiance, shadow };
+  stage.setSun(sun);
   stage.setCamera({ ...stand.views[0], fov });
 
+  // The truth has no wind.
+  const planting = { quality: 'medium', wind: 0, camera: stage.camera };
+  const plants = planted ? await stage.call<Planted>('plantForest', planting) : undefined;
   if (softSun) await stage.call('softSun', { quality: 'medium' });
   const options = { adaptation: false, quality: 'medium' };
   const forest = stock ? undefined : await stage.call<Forest>('lightForest', options);
@@ -58,6 +63,9 @@ export async function renderStand(stage: Stage, { stand, url, stock, softSun }: 
     const views = [];
     for (const view of stand.views) {
       stage.setCamera({ ...view, fov });
+      await plants?.settled();
+      // The casters follow the camera, so the map is drawn again.
+      if (plants && stage.sun && !softSun) stage.setSun(sun);
       await forest?.settled();
       views.push(blocksOf(await stage.read()));
     }

@@ -152,8 +152,11 @@ export class BabylonHost implements SceneHost<AbstractMesh, Material> {
   }
 
   castsShadow(mesh: AbstractMesh, light: DirectionalLight): boolean {
+    const generator = generatorOf(light, this.scene);
+    // By default a map leaves out blended materials, which many real trees have on their leaves.
+    if (generator && !generator.transparencyShadow && mesh.material?.needAlphaBlendingForMesh(mesh)) return false;
     // With no list, a map draws the whole scene.
-    return generatorOf(light, this.scene)?.getShadowMap()?.renderList?.includes(mesh) ?? true;
+    return generator?.getShadowMap()?.renderList?.includes(mesh) ?? true;
   }
 
   hasScreenOcclusion(): boolean {

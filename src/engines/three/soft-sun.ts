@@ -1,5 +1,14 @@
-import { REVISION, ShaderMaterial, WebGLRenderTarget, type Material, type Scene, type WebGLRenderer } from 'three';
-import { effectsMoveVertices } from '../../patch/attach.ts';
+import {
+  REVISION,
+  ShaderMaterial,
+  WebGLRenderTarget,
+  Camera,
+  Material,
+  type Mesh,
+  type Scene,
+  type WebGLRenderer,
+} from 'three';
+import { effectsMoveVertices, effectsOn } from '../../patch/attach.ts';
 import { shaderText } from '../../patch/code.ts';
 import { remember } from '../../patch/remember.ts';
 import type { SoftSunOptions } from '../../sun/options.ts';
@@ -13,6 +22,7 @@ import { compiledOf, hostOf } from './patcher.ts';
 const ALPHA_TEST = '#include <alphatest_fragment>';
 const MOVES_VERTEX = /\b(transformed|mvPosition|gl_Position)(\.\w+)?\s*[-+*/]?=(?!=)/g;
 const ATTRIBUTES = 'attribute vec3 card;attribute vec4 rowX,rowY,rowZ;attribute float phase;';
+const NO_PLANES: never[] = [];
 
 const movedByHook = new WeakMap<object, boolean>();
 
@@ -21,10 +31,21 @@ function hookMovesVertices({ shader, stockVertexShader }: NonNullable<ReturnType
   return moves(shader.vertexShader) > moves(stockVertexShader);
 }
 
-function movesVertices(material: Material, mesh: { customDepthMaterial?: Material }): boolean {
+const compiledAt = new WeakMap<Material, number>();
+
+/** What a hook does is known once it has run, which for a caster that was never in view it has not. */
+function compileOnce(host: ThreeHost<WebGLRenderer>, material: Material, mesh: Mesh): void {
+  if (compiledAt.get(material) === material.version || !effectsOn(material).length) return;
+  compiledAt.set(material, material.version);
+  const hooked = String(material.onBeforeCompile) !== String(Material.prototype.onBeforeCompile);
+  if (hooked || effectsMoveVertices(material)) host.renderer.compile(mesh, host.camera ?? new Camera(), host.scene);
+}
+
+function movesVertices(host: ThreeHost<WebGLRenderer>, material: Material, mesh: Mesh): boolean {
+  if (mesh.customDepthMaterial || 'isShaderMaterial' in material) return true;
+  compileOnce(host, material, mesh);
   const compiled = compiledOf(material);
-  const hooked = !!compiled && remember(movedByHook, compiled, hookMovesVertices as never);
-  return hooked || !!mesh.customDepthMaterial || 'isShaderMaterial' in material || effectsMoveVertices(material);
+  return effectsMoveVertices(material) || (!!compiled && remember(movedByHook, compiled, hookMovesVertices as never));
 }
 
 function mapRenderer(host: ThreeHost<WebGLRenderer>): MapRenderer {
@@ -102,8 +123,6 @@ function mapRenderer(host: ThreeHost<WebGLRenderer>): MapRenderer {
   };
 }
 
-const NO_PLANES: never[] = [];
-
 /** Gives the sun true penumbrae, in place of its own shadow map, until `dispose`. */
 export async function softSun(
   scene: Scene,
@@ -111,7 +130,11 @@ export async function softSun(
 ): Promise<SoftSun> {
   const host = hostForCall('softSun', 'three', hostOf, scene, options);
   return SoftSun.start(
-    threeSunEngine(host, () => mapRenderer(host), movesVertices),
+    threeSunEngine(
+      host,
+      () => mapRenderer(host),
+      (material, mesh) => movesVertices(host, material, mesh),
+    ),
     options,
   );
 }

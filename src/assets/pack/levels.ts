@@ -1,0 +1,20 @@
+import type { Document } from '@gltf-transform/core';
+import { assemble } from '../../stand/assemble.ts';
+import { encodeLevels } from '../../stand/baked.ts';
+import { bakeImpostor, impostorTexelsFor } from '../../stand/impostor-bake.ts';
+import { makeLevels } from '../../stand/levels.ts';
+import { extentOf } from '../../stand/shape.ts';
+import { documentParts } from '../parts.ts';
+import { readFloats } from '../sampling.ts';
+
+/** The levels of detail and the impostor of a document's scene, taken as one plant. */
+export async function packLevels(document: Document): Promise<Uint8Array> {
+  const pieces = (await documentParts(document)).map((part) => {
+    const normal = part.primitive.getAttribute('NORMAL');
+    const position = { size: 3, values: part.geometry.positions };
+    return { ...part, attributes: { position, ...(normal && { normal: { size: 3, values: readFloats(normal, 3) } }) } };
+  });
+  const parts = assemble(pieces, 'The model');
+  const impostor = await bakeImpostor(parts, impostorTexelsFor(extentOf(parts).size, 'medium'));
+  return encodeLevels(parts, { recipes: await makeLevels(parts), impostor, mirror: 1 });
+}
