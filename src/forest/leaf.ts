@@ -64,15 +64,14 @@ const coverage = (alphas: Uint8Array, cutoff: number): number => alphas.filter((
 export function alphaMips({ levels, width, height, anisotropy }: AlphaLevels, cutoff: number): object | undefined {
   const kept = coverage(levels[0], cutoff * 255);
   const holds = (alphas: Uint8Array): boolean => Math.abs(coverage(alphas, cutoff * 255) - kept) <= 0.03 * kept;
-  const ditherLevel = Math.log2(Math.max(width, height) / 8);
-  if (!kept || levels.slice(0, Math.max(2, ditherLevel + 1)).every(holds)) return undefined;
+  if (!kept || levels.every(holds)) return undefined;
   const gains = levels.map((alphas) => (cutoff * 255) / Math.max(1, alphas.toSorted()[alphas.length - kept] - 0.5));
   return {
     nearGains: gains.slice(1, 5),
     farGains: gains.slice(5),
     texels: [width, height],
     anisotropy,
-    ditherLevel,
+    ditherLevel: Math.log2(Math.max(width, height) / 8),
     cutoff,
   };
 }

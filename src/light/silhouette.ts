@@ -104,9 +104,9 @@ export function measureSilhouettes(
 
 /** The area that stops light along the silhouette's axis, in a grid of the given cell. */
 export function extinctionArea({ finestCell, projectedArea, clumping }: Silhouette, cell: number): number {
-  const doublings = Math.max(0, Math.min(Math.log2(cell / finestCell), clumping.length - 1.001));
-  const below = Math.floor(doublings);
-  return (
-    projectedArea && projectedArea * clumping[below] * (clumping[below + 1] / clumping[below]) ** (doublings - below)
-  );
+  // A mesh too large to be measured at this cell's size carries the trend on, for one halving.
+  const doublings = Math.max(-1, Math.min(Math.log2(cell / finestCell), clumping.length - 1.001));
+  const below = Math.max(0, Math.floor(doublings));
+  const factor = clumping[below] * (clumping[below + 1] / clumping[below]) ** (doublings - below);
+  return projectedArea && projectedArea * Math.min(factor, OPAQUE);
 }

@@ -27,7 +27,7 @@ const DEFAULTS: Required<GrowMossValues> = {
   ...DEFAULT_AMOUNTS,
   lichen: 0.5,
   rainFrom: [-1, 0, 0.6],
-  color: [0.098, 0.142, 0.026],
+  color: [0.094, 0.143, 0.026],
 };
 /** Ground faces up everywhere, so it needs less to be half covered. */
 const VIGOR: Record<Substrate, number> = { tree: 2.25, rock: 1.8, ground: 1.1 };

@@ -203,13 +203,22 @@ export function leafHeap(albedo: Vec3, transmittance: Vec3, cosScattering: numbe
     .mul(2 / Math.PI);
 }
 
-/** The mean normal of many leaves faces the eye, and would light them as one wall. */
+/** The mean cosine of the sun over the side of an upright stem that is seen. */
+function stemCosine(view: Vec3, toSun: Vec3): number {
+  const level = length(toSun.xz);
+  const cosine = clamp(-dot(view.xz, toSun.xz) / (length(view.xz) * level + 1e-6), -1, 1);
+  const angle = acos(cosine);
+  return (level * (sin(angle) - angle * cosine)) / 4;
+}
+
+/** The mean normal of many leaves, or of a whole stem, faces the eye, and would light them as one wall. */
 export function impostorSunlight(sun: Sunlight, surface: Surface, world: World, texel: ImpostorTexel): Sunlight {
   const stock = surface.albedo.mul(max(dot(surface.normal, world.toSun), 0) / Math.PI);
   const heap = leafHeap(surface.albedo, surface.transmittance, -dot(surface.view, world.toSun));
+  const stem = surface.albedo.mul(stemCosine(surface.view, world.toSun) / Math.PI);
   return {
     ...sun,
-    lobes: mix(sun.lobes.mul(texel.leaf), heap.sub(stock), texel.leaf * texel.blur),
+    lobes: mix(sun.lobes.mul(texel.leaf), mix(stem, heap, texel.leaf).sub(stock), texel.blur),
     visibility: sun.visibility * texel.shade,
   };
 }

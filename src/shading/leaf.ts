@@ -6,6 +6,7 @@ import {
   dpdx,
   dpdy,
   exp,
+  fract,
   length,
   log2,
   max,
@@ -130,7 +131,8 @@ export function keepCoverage(cutout: Cutout, mips: AlphaMips): Cutout {
   const near = saturate(vec4(1).sub(abs(vec4(1, 2, 3, 4).sub(level))));
   const far = saturate(vec4(1).sub(abs(vec4(5, 6, 7, 8).sub(min(level, 8)))));
   const gain = saturate(1 - level) + dot(near, mips.nearGains) + dot(far, mips.farGains);
-  const noise = pixelNoise(cutout.pixel);
+  // Cards at different angles must not all drop the same pixels, or their layers would not add up.
+  const noise = fract(pixelNoise(cutout.pixel) + 16 * level);
   const dithered = mips.cutoff / max(noise, 1e-3);
   return { ...cutout, gain: mix(gain, dithered, saturate(level - mips.ditherLevel)) };
 }

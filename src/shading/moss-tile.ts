@@ -45,7 +45,11 @@ function mossCellRandom(cell: Vec2, cells: number, seed: number): Vec3 {
 
 /** Each layer has a grid of its own, turned so that no rows show. A whole-numbered axis makes it repeat with the tile. */
 function mossCell(uv: Vec2, cells: number, layer: number, seed: number): MossCell {
-  const axis = floor(vec2(cos(layer * 2.4), sin(layer * 2.4)).mul(cells));
+  const axis = floor(
+    vec2(cos(layer * 2.4), sin(layer * 2.4))
+      .mul(cells)
+      .add(0.5),
+  );
   const back = vec2(axis.x, -axis.y);
   const at = mossTurn(uv, axis).add(fract(vec2(0.7549, 0.5698).mul(layer * layer)));
   return {
@@ -99,7 +103,7 @@ function mossTexel(uv: Vec2, shoot: MossShoot, cells: number, relief: number, se
 export function featherMossTexel(uv: Vec2, seed: number): Vec4 {
   let top: MossShoot = { toMiddle: vec2(0), slope: vec2(0), level: 0, brightness: 0.08 };
   for (let layer = 0; layer < 36; layer++) {
-    const cells = 29 - floor(layer / 3);
+    const cells = 29 - floor((layer + 0.5) / 3);
     const cell = mossCell(uv, cells, layer, seed);
     const random = cell.random;
     const fromMiddle = cell.fromMiddle;

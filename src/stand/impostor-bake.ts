@@ -41,7 +41,9 @@ const samplesOf = (ring: number): number => (ring ? 1 : 2);
 /** Clear texels around a view. */
 const BORDER = 2;
 /** Light that reaches the inside of a crown by scattering, as a share of the sky's. */
-const SCATTERED = 0.35;
+const SCATTERED = 0.25;
+/** A flat strip at the mean depth lies inside a round crown, where the light field is dim. As a share of the plant's size. */
+const LIFT = 0.015;
 /** Linear colour and coverage, then the four surface values. */
 const CHANNELS = 8;
 
@@ -146,18 +148,23 @@ function addView(
   });
 }
 
-/** Self-shade is kept relative to its mean in each ring, because the light field already knows that mean. */
-function encodeRows(sums: Float32Array, from: number, to: number, { colors, surfaces }: Impostor): void {
-  let [shade, coverage] = [0, 0];
+/**
+ * The light field, read at the mean depth, gives about the geometric mean of the light at each height. So self-shade
+ * is kept relative to that.
+ */
+function encodeRow(sums: Float32Array, from: number, to: number, { colors, surfaces }: Impostor): void {
+  let [logShade, coverage] = [0, 0];
   for (let texel = from; texel < to; texel++) {
-    shade += sums[CHANNELS * texel + 6];
-    coverage += sums[CHANNELS * texel + 3];
+    const own = sums[CHANNELS * texel + 3];
+    if (own) logShade += own * Math.log(sums[CHANNELS * texel + 6] / own);
+    coverage += own;
   }
+  const meanShade = Math.exp(logShade / coverage);
   const toByte = (value: number): number => Math.round(255 * Math.min(value, 1));
   for (let texel = from; texel < to; texel++) {
     const at = CHANNELS * texel;
     if (!sums[at + 3]) continue;
-    sums[at + 6] *= coverage / shade / 2;
+    sums[at + 6] /= 2 * meanShade;
     for (let k = 0; k < 4; k++) {
       colors[4 * texel + k] = toByte(k < 3 ? toSrgb(sums[at + k]) : sums[at + k]);
       surfaces[4 * texel + k] = toByte(sums[at + 4 + k]);
@@ -211,12 +218,13 @@ export async function bakeImpostor(parts: readonly PlantPart[], texels: number):
     views[ring].forEach((view, side) =>
       addView(parts, view, skyViews, atlas, firstRow * width + side * columns, profile),
     );
-    encodeRows(atlas.sums, firstRow * width, (firstRow + rows) * width, impostor);
+    for (let row = firstRow; row < firstRow + rows; row++)
+      encodeRow(atlas.sums, row * width, (row + 1) * width, impostor);
     const strip = fitStrip(profile);
     impostor.rings.push({
       heights: strip.rows.map((row) => views[ring][0].window.bottom + row * step),
       halfWidths: strip.halfWidths,
-      depths: strip.depths,
+      depths: strip.depths.map((depth) => depth + LIFT * size),
       vs: strip.rows.map((row) => (firstRow + row) / height),
     });
     firstRow += rows;

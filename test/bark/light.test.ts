@@ -65,7 +65,6 @@ test.each(TARGETS)('generated bark: neighbours, repeats, rain, a dolly and a fur
     return { neighbour, repeats, dry: levels(first), wet, flicker, furnace, sheen };
   });
 
-  if (process.env.SHOW) console.log(JSON.stringify(seen));
   expect(Math.max(seen.neighbour, ...seen.repeats)).toBeLessThan(0.3);
   expect(seen.wet.median).toBeLessThan(0.75 * seen.dry.median);
   expect(seen.wet.brightest).toBeLessThan(seen.dry.brightest);
@@ -128,7 +127,6 @@ test('each species tiles, keeps to its albedo and runs its own way', async () =>
     });
   });
 
-  if (process.env.SHOW) console.log(JSON.stringify(species));
   expect(species).toHaveLength(8);
   for (const { name, albedo, seam, furrowed, shared, reseeded } of species) {
     const [least, most] =

@@ -42,7 +42,6 @@ test.each(TARGETS)('bark keeps its size and follows the limbs: %s', async (targe
   const { trunk, joint, clear } = seen.collar;
   expect(Math.abs(joint - trunk)).toBeLessThan(0.5 * Math.abs(clear - trunk));
   expect(seen.tiltedUp).toBeGreaterThan(1.3 * trunk);
-  if (process.env.SHOW) console.log(JSON.stringify(seen));
 });
 
 test.each(['three-webgl', 'babylon-webgpu'])(

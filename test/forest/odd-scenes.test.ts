@@ -23,7 +23,7 @@ describe.each(['babylon-webgl2', 'three-webgl'])('%s', (target) => {
 
   test('centimetres, a 10 km terrain, and mirrored or zero scales shade as the plain scene does', async () => {
     const shades = await onStage(small, async (stage) => {
-      const { addGround, addGrove, lookAt } = await load('/test/forest/scenes.ts');
+      const { addGround, addGrove, luminance } = await load('/test/forest/scenes.ts');
       stage.setSky({ kind: 'hemispheric', radiance: 1 });
       const shade = async (unit, groundMetres, scale) => {
         const meshes = [
@@ -31,10 +31,10 @@ describe.each(['babylon-webgl2', 'three-webgl'])('%s', (target) => {
           addGrove(stage, { scale }),
           addGrove(stage, { scale: 0 }),
         ];
-        const look = () => lookAt(stage, [0, 0, 0], [0, 1.5 * unit, 0.2 * unit]);
-        await look();
-        const forest = await stage.call('lightForest', { adaptation: false, quality: 'low' });
-        const value = (await look()) / 0.2;
+        // 8 m of floor, since one point is reached by too few of the sweeps.
+        stage.setCamera({ eye: [0, 4 * unit, 0], target: [0, 0, 0], fov: Math.PI / 2 });
+        const forest = await stage.call('lightForest', { adaptation: false, quality: 'low', camera: stage.camera });
+        const value = luminance((await stage.read()).mean()) / 0.2;
         forest.dispose();
         for (const mesh of meshes) stage.remove(mesh);
         return value;

@@ -3,7 +3,8 @@ import { solveField } from '../../src/index.ts';
 import { box, ground, leaves, look, part, place, stops, UP } from './scenes.ts';
 
 const LOW = { tier: 'low' } as const;
-const TILES = Array.from({ length: 9 }, (_, i) => place([(i % 3) * 40 - 60, 0, Math.floor(i / 3) * 40 - 60]));
+/** Wide enough that next to no sky comes in under the edge, as the closed forms assume. */
+const TILES = Array.from({ length: 49 }, (_, i) => place([(i % 7) * 40 - 140, 0, Math.floor(i / 7) * 40 - 140]));
 const SUN = [0.6, 0.8, 0] as const;
 const uniform = (leafAreaIndex, leafColor = [0, 0, 0]) => ({
   density: [1],

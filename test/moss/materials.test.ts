@@ -51,7 +51,7 @@ test.each(['babylon-webgpu', 'three-webgl'])(
       return { green, grain, bare, ground: mossShare(await stage.read()) };
     });
 
-    seen.green.forEach((green, i) => expect(green).toBeGreaterThan(Math.max(1, seen.bare[i] + 0.2)));
+    seen.green.forEach((green, i) => expect(green, `${i}`).toBeGreaterThan(Math.max(1, seen.bare[i] + 0.2)));
     expect(seen.grain).toBeGreaterThan(0.02);
     expect(seen.ground).toBeGreaterThan(0.1);
     expect(seen.ground).toBeLessThan(0.7);

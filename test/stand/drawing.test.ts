@@ -11,14 +11,9 @@ test.each(TARGETS)(
   'an impostor matches its meshes at noon, under a low red sun and against the light: %s',
   async (target) => {
     const { meshes, impostor, stats } = await run(target, 'meshAndImpostor');
-    console.log(
-      target,
-      meshes.map((own, sun) => own.map((value, i) => (impostor[sun][i] / value).toFixed(2)).join(' ')),
-    );
     expect(stats).toMatchObject({ trees: 0, impostors: 1, drawCalls: 1, triangles: 6 });
-    meshes.forEach((own, sun) =>
-      own.forEach((value, i) => expect(Math.abs(impostor[sun][i] / value - 1)).toBeLessThan(0.1)),
-    );
+    const errors = meshes.flatMap((own, sun) => own.map((value, i) => impostor[sun][i] / value - 1));
+    expect(Math.max(...errors.map(Math.abs)), errors.map((error) => error.toFixed(2)).join(' ')).toBeLessThan(0.1);
   },
 );
 
@@ -29,7 +24,6 @@ test.each([
   ['three-webgpu', true],
 ])('a shadow sways with its tree: %s, softSun %s', async (target, soft) => {
   const [first, second] = await run(target, 'swayAndShadow', soft);
-  console.log(target, soft, JSON.stringify([first, second]));
   expect(Math.abs(first.top - second.top)).toBeGreaterThan(0.4);
   // Two texels of the shadow map.
   for (const { top, shadow } of [first, second]) expect(Math.abs(top - shadow)).toBeLessThan(0.19);

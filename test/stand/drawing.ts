@@ -46,6 +46,7 @@ export async function meshAndImpostor(stage: Stage) {
 
 /** From straight above, where a bright pole's top is, and where its shadow's is, at two moments of a strong wind. */
 export async function swayAndShadow(stage: Stage, soft: boolean) {
+  stage.resize(128, 128);
   stage.add({
     geometry: { shape: 'ground', size: 200 },
     material: { colour: [0, 0.5, 0], specular: 0 },
@@ -95,8 +96,8 @@ export async function swayAndShadow(stage: Stage, soft: boolean) {
     const start = now();
     performance.now = () => 1000 * seconds + (now() - start) / 1000;
     readings.push({
-      top: await middleOf([0, 38, 10], [0, 38, 0], ([r, g]) => r > g),
-      shadow: await middleOf([0, 10, -9.5], [0, 0, -9.5], ([, g]) => g < 0.25),
+      top: await middleOf([0, 34, 10], [0, 34, 0], ([r, g]) => r > g),
+      shadow: await middleOf([0, 10, -8.5], [0, 0, -8.5], ([, g]) => g < 0.42),
     });
   }
   performance.now = now;
@@ -165,7 +166,7 @@ export async function endless(stage: Stage) {
     cover: [{ model: fern }],
     terrain: (x: number) => 5 + Math.sin(x / 30),
     ground: { material },
-    viewDistance: 220,
+    viewDistance: 260,
     wind: 0,
     quality: 'low',
   });

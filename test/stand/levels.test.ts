@@ -158,9 +158,12 @@ describe('culling', () => {
   });
 
   test('a ridge hides the valley behind it, but not the mountain beyond', () => {
-    const heightAt = (_, z) => (z < -500 ? 300 : z < -60 && z > -170 ? 30 : 0);
-    const { all } = pick(heightAt, [0, 1.7, 0], [0, 100, -500], { perHectare: 5 });
-    expect(all.filter(([, , z]) => z < -260 && z > -500)).toEqual([]);
-    expect(all.filter(([, , z]) => z < -500).length).toBeGreaterThan(20);
+    const [open, behind] = [0, 30].map((ridge) => {
+      const heightAt = (_, z) => (z < -500 ? -225 - z : z < -60 && z > -170 ? ridge : 0);
+      const { all } = pick(heightAt, [0, 1.7, 0], [0, 100, -500], { perHectare: 10 });
+      return { valley: all.filter(([, , z]) => z < -260 && z > -500), mountain: all.filter(([, , z]) => z < -500) };
+    });
+    expect(Math.min(open.valley.length, open.mountain.length)).toBeGreaterThan(20);
+    expect(behind).toEqual({ valley: [], mountain: open.mountain });
   });
 });

@@ -23,7 +23,7 @@ test.each(['three-webgl', 'babylon-webgl2'])(
       baked: await fileUrl(join(folder, 'out/birch.levels')),
     };
     const { means, refusal } = await onStage(
-      target,
+      { target, width: 256, height: 256 },
       async (stage, { model, baked }) => {
         const { meshes, bounds } = await stage.addGltf(model);
         const height = bounds.max[1];
@@ -32,16 +32,16 @@ test.each(['three-webgl', 'babylon-webgl2'])(
           stage.call('plantForest', {
             camera: stage.camera,
             wind: 0,
-            quality: 'low',
             trees: [{ model: meshes, positions: [{ x: 0, z: 0, yaw: 0, scale: 1 }], ...own }],
           });
         const means = [];
         for (const own of [{}, { baked }]) {
           const stand = await plant(own);
+          stand.set({ quality: 'low' });
           for (const away of [3, 30]) {
             stage.setCamera({ eye: [0, height / 2, away * height], target: [0, height / 2, 0], fov: 1.3 / away });
             const picture = await stage.read();
-            means.push([picture.mean(0, 0, 32, 64)[3], picture.mean(32, 0, 32, 64)[3], stand.stats.impostors]);
+            means.push([picture.mean(0, 0, 128, 256)[3], picture.mean(128, 0, 128, 256)[3], stand.stats.impostors]);
           }
           stand.dispose();
         }

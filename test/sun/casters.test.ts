@@ -59,16 +59,7 @@ async function measure(stage) {
 
 describe.each(TARGETS)('casters on %s', (target) => {
   let measured;
-  const found = () =>
-    (measured ??= onStage(target, measure).then(
-      (it) => (
-        console.log(
-          target,
-          JSON.stringify(it, (k, v) => (typeof v == 'number' ? +v.toPrecision(3) : v)),
-        ),
-        it
-      ),
-    ));
+  const found = () => (measured ??= onStage(target, measure));
 
   test("wind in the user's own shader moves the shadow too, and keeps its cut-outs", async () => {
     const { blownTo, blownCard } = await found();

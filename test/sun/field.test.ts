@@ -62,16 +62,7 @@ async function measure(stage) {
 
 describe.each(TARGETS)('with the light field on %s', (target) => {
   let measured;
-  const found = () =>
-    (measured ??= onStage(target, measure).then(
-      (it) => (
-        console.log(
-          target,
-          JSON.stringify(it, (k, v) => (typeof v == 'number' ? +v.toPrecision(3) : v)),
-        ),
-        it
-      ),
-    ));
+  const found = () => (measured ??= onStage(target, measure));
 
   test('the floor is as bright in both modes, whether or not lightForest has been called', async () => {
     const { alone, dapple, maps } = await found();

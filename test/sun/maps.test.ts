@@ -74,16 +74,7 @@ async function measure(stage) {
 
 describe.each(TARGETS)('cascades on %s', (target) => {
   let measured;
-  const found = () =>
-    (measured ??= onStage(target, measure).then(
-      (it) => (
-        console.log(
-          target,
-          JSON.stringify(it, (k, v) => (typeof v == 'number' ? +v.toPrecision(3) : v)),
-        ),
-        it
-      ),
-    ));
+  const found = () => (measured ??= onStage(target, measure));
   const TEXEL = 0.033;
 
   test('a penumbra is as wide as the sun makes it, within a fifth or a texel', async () => {

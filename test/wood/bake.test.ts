@@ -103,7 +103,6 @@ test('a baked model is valid glTF, and a stock loader draws it like the live one
       },
       files,
     );
-    if (process.env.SHOW) console.log(seen);
     expect(seen.error).toBeLessThan(0.03);
     expect(seen.relief).toBeGreaterThan(0.5);
   }

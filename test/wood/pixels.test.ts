@@ -79,24 +79,13 @@ test('from 5 cm to 10 m, face on and at 80°, one sample a pixel matches 64', as
               view: name,
               rms: rms(plain, reference),
               bias: mean(plain) / mean(reference) - 1,
-              box: rms(plain, reduced(fine, 192, 8, 0.5)),
-            } as never);
+            });
           }
         });
       }
     }
     return errors;
   });
-  if (process.env.SHOW)
-    console.log(
-      errors
-        .map((e) =>
-          Object.values(e)
-            .map((v) => (v as never as number).toFixed?.(3) ?? v)
-            .join(' '),
-        )
-        .join('\n'),
-    );
   expect(errors.filter(({ rms, bias }) => !(rms < 0.03 && Math.abs(bias) < 0.05))).toEqual([]);
 });
 
@@ -138,7 +127,6 @@ test('light shows the surface: relief, lustre, and roughness in a window', async
     );
     return { open, filled, lustrous, flat, sheen };
   });
-  if (process.env.SHOW) console.log(seen);
   expect(seen.open).toBeGreaterThan(0.1);
   expect(seen.filled).toBeLessThan(seen.open / 4);
   expect(seen.lustrous).toBeGreaterThan(0.05);
@@ -174,7 +162,6 @@ describe.each(['three-webgpu-gl', 'babylon-webgpu'] as const)('in the forest: %s
       forest.dispose();
       return { dry, shaded, wet, mossy: green / red };
     });
-    if (process.env.SHOW) console.log(seen);
     expect(seen.dry.bark).toBeLessThan(0.6 * seen.dry.cut);
     expect(seen.dry.rim).toBeLessThan(0.6 * seen.dry.cut);
     expect(seen.shaded).toBeLessThan(0.7 * seen.dry.cut);

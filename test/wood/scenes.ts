@@ -56,12 +56,9 @@ export async function studio(stage: Stage) {
 }
 
 /** A square picture made `factor` times smaller through a tent filter. A box would leave moiré in the reference. */
-export function reduced(values: Float32Array, width: number, factor: number, box = 0) {
+export function reduced(values: Float32Array, width: number, factor: number) {
   const side = width / factor;
-  const tent = (fine: number, coarse: number) =>
-    box
-      ? Number(Math.floor(fine / factor) === coarse)
-      : Math.max(0, 1 - Math.abs((fine + 0.5) / factor - coarse - 0.5));
+  const tent = (fine: number, coarse: number) => Math.max(0, 1 - Math.abs((fine + 0.5) / factor - coarse - 0.5));
   const near = (coarse: number) =>
     Array.from({ length: 3 * factor }, (_, i) => factor * (coarse - 1) + i).filter((at) => at >= 0 && at < width);
   return Float32Array.from({ length: side * side }, (_, i) => {

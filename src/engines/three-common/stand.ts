@@ -22,13 +22,14 @@ function createGeometry({ attributes, indices }: Shape): THREE.BufferGeometry {
 
 /** three has no mesh that only casts, so this one draws no instances for anything but a shadow map. */
 function castOnly(mesh: THREE.InstancedMesh): void {
-  let count = 0;
+  // WebGPURenderer draws a shadow map in the middle of the first draw that reads it, which may be this mesh's own.
+  const counts: number[] = [];
   mesh.castShadow = true;
   mesh.onBeforeRender = (_renderer, scene) => {
-    count = mesh.count;
-    if (!(scene.overrideMaterial && 'isShadowPassMaterial' in scene.overrideMaterial)) mesh.count = 0;
+    counts.push(mesh.count);
+    mesh.count = scene.overrideMaterial && 'isShadowPassMaterial' in scene.overrideMaterial ? counts[0] : 0;
   };
-  mesh.onAfterRender = () => void (mesh.count = count);
+  mesh.onAfterRender = () => void (mesh.count = counts.pop()!);
 }
 
 function addMesh(scene: THREE.Scene, { name, shape, material, like, pass, order }: MeshRequest): DrawnMesh {
