@@ -35,7 +35,7 @@ export const HOURS = {
 };
 
 /** `hour` is solar time; `cloud` runs from 0 to 1. */
-export function daylight({ hour, cloud }: { hour: number; cloud: number }): Daylight {
+export function daylight({ hour, cloud }: { hour: number; cloud: number }, hazeColour: Vec3 = HAZE): Daylight {
   const angle = ((hour - 12) * Math.PI) / 12;
   const [sinL, cosL, sinD, cosD] = [
     Math.sin(LATITUDE),
@@ -53,7 +53,7 @@ export function daylight({ hour, cloud }: { hour: number; cloud: number }): Dayl
     0,
   );
   const day = 0.25 + 0.75 * smoothstep(-0.05, 0.5, toSun[1]);
-  const haze = add(scale(HAZE, 0.8 * day), scale(sunlight, 0.06 * (1 - cloud)));
+  const haze = add(scale(hazeColour, 0.8 * day), scale(sunlight, 0.06 * (1 - cloud)));
   return {
     toSun,
     sunIrradiance: scale(sunlight, SUN_ABOVE_AIR * smoothstep(1, 0.1, cloud)),
@@ -68,7 +68,7 @@ export function daylight({ hour, cloud }: { hour: number; cloud: number }): Dayl
   };
 }
 
-function dome(light: Daylight): MeshDescription {
+export function dome(light: Daylight): MeshDescription {
   const sphere = surface(96, 40, (u, v) => {
     const [azimuth, elevation] = [2 * Math.PI * u, Math.PI * (0.5 - 0.6 * v)];
     return [Math.cos(elevation) * Math.sin(azimuth), Math.sin(elevation), Math.cos(elevation) * Math.cos(azimuth)];

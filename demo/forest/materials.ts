@@ -14,14 +14,14 @@ async function loadPhotograph(name: string): Promise<ImageBitmap> {
   return createImageBitmap(await (await fetch(photographUrl(name))).blob());
 }
 
-async function bark(name: string, scan: string, colour: Vec3): Promise<MaterialDescription> {
+export async function bark(name: string, scan: string, colour: Vec3): Promise<MaterialDescription> {
   const [map, normalMap] = await Promise.all(
     ['color', 'normal'].map(async (role) => photograph(await loadPhotograph(`${scan}_${role}_1k.jpg`), 1024)),
   );
   return { name, colour, map, normalMap, roughness: 0.85 };
 }
 
-function foliage(name: string, map: Bitmap, colour: Vec3, roughness = 0.7): MaterialDescription {
+export function foliage(name: string, map: Bitmap, colour: Vec3, roughness = 0.7): MaterialDescription {
   return { name, map, colour, roughness, alphaCutoff: 0.5, doubleSided: true };
 }
 

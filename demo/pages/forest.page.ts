@@ -1,11 +1,12 @@
 import type { Forest } from 'oldgrowth/babylon';
-import { daylight, lighter } from '../forest/daylight.ts';
+import { daylight, HOURS, lighter } from '../forest/daylight.ts';
 import { addExtras } from '../forest/extras.ts';
 import { growForest } from '../forest/forest.ts';
 import { Planting } from '../forest/planting.ts';
 import { groundHeight, trailX } from '../forest/terrain.ts';
 import { link } from '../shell/link.ts';
 import type { Page } from '../shell/page.ts';
+import { SHARE } from '../shell/panel.ts';
 import type { Vec3 } from '../stage/index.ts';
 
 /** Metres of forest around the middle. `?reach=30` suits a slow device. */
@@ -13,8 +14,6 @@ const REACH = 80;
 const EXPOSURE = 1.15;
 
 const above = (x: number, z: number, metres: number): Vec3 => [x, groundHeight(x, z) + metres, z];
-const percent = (share: number) => `${Math.round(100 * share)}%`;
-const clock = (hour: number) => `${Math.floor(hour)}:${String(Math.round((hour % 1) * 60)).padStart(2, '0')}`;
 
 let planting: Planting | undefined;
 
@@ -39,17 +38,15 @@ export default {
       radius: Math.min(reach + 12, 62),
       frozen: true,
     });
-    const day = { hour: 10.5, cloud: 0 };
+    const day = { hour: HOURS.value, cloud: 0 };
     const relight = (change = {}) => setDaylight(daylight(Object.assign(day, change)));
-    const hours = { min: 5, max: 19, step: 0.25, value: day.hour, format: clock };
-    const share = { min: 0, max: 1, value: 0, format: percent };
-    panel.slider('hour', 'Time of day', hours, (hour) => relight({ hour }));
-    panel.slider('cloud', 'Cloud', share, (cloud) => relight({ cloud }));
+    panel.slider('hour', 'Time of day', HOURS, (hour) => relight({ hour }));
+    panel.slider('cloud', 'Cloud', SHARE, (cloud) => relight({ cloud }));
     await panel.idle();
     status('Lighting the forest…');
     const forest = await stage.call<Forest>('lightForest');
     compare((ours) => (forest.enabled = ours));
-    panel.slider('wetness', 'Wetness', share, (wetness) => forest.weather.set({ wetness }));
+    panel.slider('wetness', 'Wetness', SHARE, (wetness) => forest.weather.set({ wetness }));
 
     panel.files('Your own glTF (or drop it anywhere)', '.glb,.gltf,.bin,.ktx2,image/*', async (files) => {
       outcome.textContent = await planting!.drop(files);

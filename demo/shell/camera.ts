@@ -49,7 +49,9 @@ export class CameraRig {
       return;
     }
     const [x, , z] = scale(normalise([target[0] - eye[0], 0, target[2] - eye[2]]), WALK_METRES_A_SECOND);
-    const [dx, dz] = [forward * x - right * z, forward * z + right * x];
+    const wanted = [eye[0] + forward * x - right * z, eye[2] + forward * z + right * x] as const;
+    const [toX, toZ] = this.#page.keepClear?.(...wanted) ?? wanted;
+    const [dx, dz] = [toX - eye[0], toZ - eye[2]];
     const step: Vec3 = [dx, groundHeight(eye[0] + dx, eye[2] + dz) - groundHeight(eye[0], eye[2]), dz];
     this.#set({ ...this.view, eye: add(eye, step), target: add(target, step) });
   }

@@ -10,7 +10,7 @@ declare global {
   var viewer: Promise<Viewer>;
 }
 
-const HOME = 'forest';
+const HOME = 'rain-forest';
 const FILES = import.meta.glob<Page>('../pages/*.page.ts', { import: 'default' });
 const NAMES = Object.keys(FILES).map((file) => /([^/]+)\.page\.ts$/.exec(file)![1]);
 
@@ -45,10 +45,8 @@ async function open(): Promise<Viewer> {
   document.title = `${titleOf(name)} · oldgrowth`;
   document.body.classList.toggle('shot', link.has('shot'));
   const canvas = document.querySelector<HTMLCanvasElement>('#view')!;
-  const [page, stage] = await Promise.all([
-    FILES[`../pages/${name}.page.ts`](),
-    createStage(parseTarget(engine), { canvas, antialias: true }),
-  ]);
+  const page = await FILES[`../pages/${name}.page.ts`]();
+  const stage = await createStage(parseTarget(engine), { canvas, antialias: true, ...page.stage });
   const viewer = new Viewer(page, stage);
   await viewer.build();
   if (!link.has('shot')) await viewer.start();

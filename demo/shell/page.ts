@@ -1,4 +1,4 @@
-import type { Stage, View } from '../stage/index.ts';
+import type { Stage, StageOptions, View } from '../stage/index.ts';
 import type { Panel, Setting } from './panel.ts';
 
 export interface NamedView extends View {
@@ -31,6 +31,9 @@ export interface Page {
   views: Record<string, NamedView>;
   /** Makes the camera walk on this ground. Without it, the camera orbits its target. */
   groundHeight?(x: number, z: number): number;
+  /** Moves a walker out of whatever stands at X and Z. */
+  keepClear?(x: number, z: number): [number, number];
+  stage?: StageOptions;
   /** Radians a second that an orbit turns until it is first touched. */
   spin?: number;
   build(shell: Shell): Hooks | void | Promise<Hooks | void>;

@@ -10,6 +10,8 @@ export interface Range {
   format?(value: number): string;
 }
 
+export const SHARE: Range = { min: 0, max: 1, value: 0, format: (share) => `${Math.round(100 * share)}%` };
+
 /** May return a promise: calls then run one after another, and values that come in between are skipped. */
 type Listener<Value> = (value: Value) => unknown;
 

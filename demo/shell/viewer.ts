@@ -70,6 +70,7 @@ export class Viewer {
     this.#stage.setCamera(view);
     this.#hooks.update?.(0, view);
     await this.#hooks.settled?.();
+    this.#hooks.update?.(0, view);
     await this.#drawBothSides();
     await this.#stage.finish();
   }
@@ -101,12 +102,11 @@ export class Viewer {
       this.#stage.setCamera(rig.view);
       remember('camera', viewToText(rig.view));
     }
-    const changed = this.#hooks.update?.(seconds, rig.view) || rig.moved || this.#changed;
+    const animated = this.#hooks.update?.(seconds, rig.view);
+    const changed = animated || rig.moved || this.#changed;
     rig.moved = this.#changed = false;
-    if (changed) {
-      this.#split?.renderStock();
-      this.#stayAwake().catch(showError);
-    }
+    if (changed) this.#split?.renderStock();
+    if (changed && !animated) this.#stayAwake().catch(showError);
     if (changed || this.#catchingUp || performance.now() < this.#awakeUntil) this.#stage.render();
   }
 

@@ -1,8 +1,21 @@
 import { Picture } from './picture.ts';
-import type { Fog, GltfOptions, MeshDescription, Model, Sky, StageOptions, Sun, Target, Vec3, View } from './types.ts';
+import type {
+  Fog,
+  GltfOptions,
+  MaterialDescription,
+  MeshDescription,
+  Model,
+  Sky,
+  StageOptions,
+  Sun,
+  Target,
+  Vec3,
+  Veil,
+  View,
+} from './types.ts';
 
 /** A scene, a camera and a canvas, driven in the same way on every target. */
-export abstract class StageBase<Mesh, Library extends object> {
+export abstract class StageBase<Mesh extends { material: object | null }, Library extends object> {
   readonly target: Target;
   readonly canvas: HTMLCanvasElement;
   readonly #ownsCanvas: boolean;
@@ -25,6 +38,18 @@ export abstract class StageBase<Mesh, Library extends object> {
   /** Returns the engine's own mesh. */
   abstract add(description: MeshDescription): Mesh;
   abstract remove(mesh: Mesh): void;
+
+  /** The engine's own material, with no mesh. It takes vertex colours if asked. */
+  material(material: MaterialDescription, vertexColours = false): object {
+    const geometry = { positions: [0, 0, 0], indices: [0, 0, 0], colours: vertexColours ? [1, 1, 1] : undefined };
+    const mesh = this.add({ geometry, material });
+    const made = mesh.material!;
+    this.remove(mesh);
+    return made;
+  }
+
+  /** Its positions are in the scene's own space. */
+  abstract addVeil(name: string, vertexCount: number, indices: number[]): Veil;
   /** Takes a URL, or the bytes of a .glb or a self-contained .gltf. */
   abstract addGltf(source: string | Uint8Array, options?: GltfOptions): Promise<Model<Mesh>>;
   abstract setSky(sky: Sky | null): void;

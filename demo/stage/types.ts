@@ -93,6 +93,15 @@ export interface MeshDescription extends Placement, ShadowRoles {
   instances?: readonly Placement[];
 }
 
+/** An unlit, two-sided, blended mesh whose vertices are written every frame: mist or rain. */
+export interface Veil {
+  positions: Float32Array;
+  /** Linear RGB and alpha. */
+  colours: Float32Array;
+  /** Uploads both, or hides the mesh. */
+  show(shown: boolean): void;
+}
+
 export interface GltfOptions extends ShadowRoles {
   /** Default true. Without mips a masked leaf keeps its exact coverage, and shimmers. */
   mipmaps?: boolean;

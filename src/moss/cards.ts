@@ -93,7 +93,7 @@ function dress(perch: Perch, random: Random, lushness: number): Card[] {
   };
   const beard = (along: Vec3, anchor: Vec3, longest: number): Card => {
     const drop = Math.min(random(0.35, 1) * longest * lushness, 0.7 * height);
-    const width = 0.1 + drop * random(0.22, 0.36);
+    const width = 0.1 + drop * random(0.24, 0.4);
     return { kind: 'beard', columns: frame(along, UP, [width, drop, width], anchor) };
   };
 
@@ -114,7 +114,7 @@ function dress(perch: Perch, random: Random, lushness: number): Card[] {
       columns: frame(along, top, [lengthOf(perch) * 1.25, girth, girth], mix(perch.start, perch.end, 0.5)),
     });
   }
-  if (!cards.length || random() < 0.7) cards.push(beard(direction, spot().sub(top.mul(0.6 * radius)), 1.7));
+  if (!cards.length || random() < 0.7) cards.push(beard(direction, spot().sub(top.mul(0.6 * radius)), 2));
   return cards;
 }
 

@@ -8,6 +8,9 @@ import { remember } from './remember.ts';
 /** Where a material has too few texture units, effects give theirs up in this order. */
 const DROP_ORDER: readonly EffectKind[] = ['moss', 'shadow', 'light', 'base'];
 
+/** A patch takes more units than the first only while the second are left, for lamps' shadows and the user's own use. */
+const [USUAL_TEXTURES, SPARE_TEXTURES] = [6, 4];
+
 interface Attached {
   effects: Effect[];
   /** Kinds that were reduced or left out for want of texture units. */
@@ -37,7 +40,8 @@ function fittingPatch(effects: readonly Effect[], room: number, dropped: EffectK
 }
 
 function recompose<Material extends object>(patcher: Patcher<Material>, material: Material, state: Attached): void {
-  const room = Math.max(0, Math.min(MAX_TEXTURES, patcher.freeTextureUnits(material)));
+  const free = patcher.freeTextureUnits(material);
+  const room = Math.max(0, Math.min(free, USUAL_TEXTURES), Math.min(free - SPARE_TEXTURES, MAX_TEXTURES));
   state.dropped = [];
   patcher.setPatch(material, state.effects.length ? fittingPatch(state.effects, room, state.dropped) : undefined);
 

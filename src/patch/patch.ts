@@ -13,7 +13,8 @@ import { EFFECT_KINDS, STAGES, type Effect, type PatchTexture, type Stage } from
 import { remember } from './remember.ts';
 import { declareVariable, floatCount, UniformLayout, UNIFORMS } from './uniforms.ts';
 
-export const MAX_TEXTURES = 6;
+/** Scanned bark, the light field, the sun's maps and moss, all at once. */
+export const MAX_TEXTURES = 9;
 export const ATTRIBUTES = ['ogAttributeA', 'ogAttributeB'] as const;
 export const VARYINGS = ['ogVaryingA', 'ogVaryingB'] as const;
 

@@ -1,7 +1,7 @@
 /** Where moss and lichen grow. */
 import type { BarkSample } from './bark.ts';
 import { luminance } from './brdf-convert.ts';
-import { abs, clamp, dot, fwidth, length, max, min, mix, sampleLevel, saturate, sin, vec3, vec4 } from './gpu.ts';
+import { abs, clamp, dot, fwidth, length, max, min, mix, sampleLevel, saturate, sin, vec2, vec3, vec4 } from './gpu.ts';
 import type { Texture2D, Vec3, Vec4 } from './gpu.ts';
 import type { Surface, Vertex } from './stages.ts';
 
@@ -117,8 +117,11 @@ export function mossSite(surface: Surface, hollow: MossHollow, habit: MossHabit)
   const middle = mossWaves(point.zxy.mul(vec3(7.1, 6.1, 8.3)), broad.mul(2.3));
   // Waves that a pixel cannot hold would shimmer.
   const perPixel = length(fwidth(point));
-  const held = saturate(1.4 - 9 * perPixel);
-  const fine = mossWaves(point.yzx.mul(vec3(41, 25, 21)), middle.mul(3.1).add(broad.yzx.mul(4))).mul(held);
+  const held = saturate(vec2(1.4).sub(vec2(6, 16).mul(perPixel)));
+  // One size of wave alone would make spots like a leopard's.
+  const clumps = mossWaves(point.yzx.mul(vec3(23, 17, 13)), middle.mul(2.1).add(broad.yzx.mul(4)));
+  const tufts = mossWaves(point.mul(vec3(47, 71, 59)), clumps.mul(2.4).add(middle.zxy.mul(5)));
+  const fine = clumps.mul(0.5 * held.x).add(tufts.mul(0.6 * held.y));
   const patches = 0.17 * dot(broad, broad.yzx.add(0.5)) + 0.16 * dot(middle, middle.yzx) + 0.11 * dot(fine, fine.yzx);
 
   const crevice = hollow.depth;

@@ -140,13 +140,13 @@ export function tissueAt(z: number, grain: Grain, figure: Figure, timber: Timber
     .add(yearStart);
   const spans = figure.span.xy.add(VESSEL_LEAN.mul(figure.span.z));
   const reach = max(max(spans.x, spans.y), timber.poreTexel) * perMetre;
-  const cells = readWoodField(field, at, vec2(0.65 * reach));
+  const cells = readWoodField(field, at, vec2(0.7 * reach));
 
   const flame = saturate(0.5 + 5 * figure.strand) * timber.flames * ring.late;
   const scatter = mix(timber.scatter.x, timber.scatter.y, mix(0.5, phase, ring.resolved)) + flame;
   // A mip averages over a square, though a long face cuts only a line through the cells. This gives back their dashes.
   const dashes = max(
-    1 + (figure.crossCut ? 0 : 2.5 * figure.fibre + figure.strand) * saturate(0.07 * FIELD_SIZE * reach - 0.25),
+    1 + (figure.crossCut ? 0 : 2 * figure.fibre + figure.strand) * saturate(0.07 * FIELD_SIZE * reach - 0.25),
     0,
   );
   const shares = vec2(1.25 * ring.band, scatter * (1 - ring.band)).mul(dashes * (1 - rays.x));
@@ -158,7 +158,7 @@ export function tissueAt(z: number, grain: Grain, figure: Figure, timber: Timber
     const around = vec2(-grain.outward.y, grain.outward.x);
     const sideways = normalize(vec2(figure.facing.y, -figure.facing.x).add(around.mul(0.02)));
     const step = vec2(dot(sideways, around), dot(sideways, grain.outward)).mul(reach);
-    const change = readWoodField(field, at.add(step), vec2(0.65 * reach)).sub(cells);
+    const change = readWoodField(field, at.add(step), vec2(0.7 * reach)).sub(cells);
     const rise = 2.5 * timber.fibres * change.w - 2.2 * dot(change.xy, shares);
     slope = slope.add(sideways.mul((closeness * timber.openness * rise) / (reach * FIELD_SIZE)));
     // A vessel is a stack of short cells, whose end walls catch the light.

@@ -136,30 +136,30 @@ function drawBeard(pen: Pen, [left, top, width, height]: Region): void {
   const { random } = pen;
   const middle = (left + width / 2) * UNITS;
   for (const [side, reach] of [
-    [-1, 0.62],
-    [1, 0.42],
-    [-0.5, 0.7],
-    [0.55, 0.8],
-    [0, 0.97],
+    [-1.2, 0.45],
+    [1.2, 0.3],
+    [-0.65, 0.22],
+    [0.7, 0.72],
+    [-0.15, 1],
   ]) {
     const drop = 18 + 30 * Math.abs(side);
     const length = height * UNITS * reach * random(0.8, 1) - drop - 10;
     pen.tassel(
       middle + side * random(55, 75),
       top * UNITS + drop,
-      random(24, 42),
+      random(26, 40),
       length,
       blend(GOLD, STRAW, random(0.3, 1)),
     );
   }
   // Shoulders, so that a card that stands clear of its limb shows no straight top.
-  for (let i = 0; i < 45; i++) {
+  for (let i = 0; i < 36; i++) {
     const tip = blend(GREEN, GOLD, random(), random(0.5, 1.1));
     pen.strand(
       middle + random(-45, 45),
       top * UNITS + random(12, 30),
       DOWN + random(-0.9, 0.9),
-      random(50, 130),
+      random(30, 100),
       0.09,
       blend(OLD, GREEN, 0.7),
       tip,

@@ -120,7 +120,9 @@ export function classifyMeasured(measures: readonly PartMeasure[]): Map<Look, Cl
     if (shell && !/leaf|bark|plant/.test(name!) && !count((other) => other.high[1] > m.high[1]))
       return ['sky', 'a shell around the scene'];
 
-    const clear = look.refractive || (look.alphaMode === 'blend' && look.opacity < 0.9 && !cutOut && !green);
+    // What is blended and unlit is an effect: mist, rain or flame.
+    const faint = look.alphaMode === 'blend' && (look.opacity < 0.9 || look.unlit);
+    const clear = look.refractive || (faint && !cutOut && !green);
     // A terrain faces one way; a slab has a top and a bottom.
     if (m.level > 0.7 && height < m.width / (m.planar > 0.65 ? 2 : m.boxy > 0.9 ? 10 : Infinity) && m.width > 3) {
       if (height < m.width / 20 && !name && (clear || look.roughness < 0.15)) return ['water', 'a level, smooth sheet'];

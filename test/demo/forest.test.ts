@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { openPage } from '../support/index.ts';
 
 test('the forest page restores its link, lights the forest, walks, and survives a bad drop', async () => {
-  const link = 'engine=three-webgl&reach=12&hour=14&camera=1,4,8,1,4,0,0.9';
+  const link = 'page=forest&engine=three-webgl&reach=12&hour=14&camera=1,4,8,1,4,0,0.9';
   const { page, faults } = await openPage(`/demo/?${link}`, { width: 96, height: 54 });
   await page.evaluate(() => viewer.then(() => {}));
   expect(await page.inputValue('[name=hour]')).toBe('14');

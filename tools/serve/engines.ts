@@ -1,7 +1,18 @@
 import { createHash } from 'node:crypto';
-import { createReadStream, existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import {
+  createReadStream,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { gzipSync } from 'node:zlib';
 import type { Plugin } from 'vite';
 import { ROOT } from '../project.ts';
 
@@ -31,6 +42,7 @@ async function bundle(dir: string): Promise<void> {
     input: { babylon: join(ROOT, 'tools/serve/babylon.js') },
     output: { ...output, codeSplitting: false },
   });
+  for (const name of readdirSync(dir)) writeFileSync(join(dir, name), gzipSync(readFileSync(join(dir, name))));
 }
 
 /** Bundles once for each set of versions. The folder appears whole, so that runs side by side cannot race. */
@@ -51,7 +63,7 @@ async function cachedBundles(): Promise<string> {
   return dir;
 }
 
-/** Serves the engines as ready-made files, which Vite never has to read. */
+/** Serves the engines as ready-made, compressed files, which Vite never has to read. */
 export async function bundledEngines(): Promise<Plugin> {
   const dir = await cachedBundles();
   return {
@@ -61,7 +73,7 @@ export async function bundledEngines(): Promise<Plugin> {
     load: (id) => (id.startsWith(PREFIX) ? '' : undefined),
     configureServer({ middlewares }) {
       middlewares.use(PREFIX, (request, response, next) => {
-        response.setHeader('Content-Type', 'text/javascript');
+        response.setHeader('Content-Type', 'text/javascript').setHeader('Content-Encoding', 'gzip');
         createReadStream(join(dir, basename(request.url!)))
           .on('error', next)
           .pipe(response);

@@ -1,8 +1,6 @@
 import { element } from '../../shell/panel.ts';
+import { timeFrames } from '../../shell/timing.ts';
 import type { Stage } from '../../stage/index.ts';
-
-/** The far cascades take turns, so frames are timed in fours. */
-const FRAMES = 4;
 
 /** Finished frames side by side, each the middle of one view, over the live picture. */
 export class Comparison {
@@ -24,12 +22,7 @@ export class Comparison {
     const [stage, pen] = [this.#stage, this.#pen];
     const { width, height } = stage.canvas;
     if (!index) Object.assign(pen.canvas, { width, height });
-    await stage.draw();
-    await stage.finish();
-    const start = performance.now();
-    for (let frame = 0; frame < FRAMES; frame++) stage.render();
-    await stage.finish();
-    const label = `${name} · ${((performance.now() - start) / FRAMES).toFixed(1)} ms`;
+    const label = `${name} · ${(await timeFrames(stage)).toFixed(1)} ms`;
 
     const [left, strip, line] = [(index * width) / count, width / count, Math.min(height / 28, width / 45)];
     const picture = (await stage.snapshot()).canvas;

@@ -11,7 +11,7 @@ import type { Scene } from '@babylonjs/core/scene.js';
 import { geometryArrays } from '../geometry.ts';
 import { placementMatrix, triple } from '../maths.ts';
 import { memoise } from '../stage.ts';
-import type { Bitmap, Colour, MaterialDescription, MeshDescription, Placement, Vec3 } from '../types.ts';
+import type { Bitmap, Colour, MaterialDescription, MeshDescription, Placement, Vec3, Veil } from '../types.ts';
 
 export const colourOf = (colour: Colour): Color3 => new Color3(...triple(colour));
 
@@ -78,6 +78,24 @@ function materialBuilder(scene: Scene): (description: MaterialDescription) => Ma
     }
     return material;
   });
+}
+
+export function createVeil(scene: Scene, name: string, vertexCount: number, indices: number[]): Veil {
+  const [positions, colours] = [3, 4].map((size) => new Float32Array(size * vertexCount));
+  const material = Object.assign(new PBRMaterial(name, scene), {
+    unlit: true,
+    fogEnabled: false,
+    backFaceCulling: false,
+    transparencyMode: Material.MATERIAL_ALPHABLEND,
+  });
+  const mesh = new Mesh(name, scene);
+  Object.assign(new VertexData(), { positions, indices, colors: colours }).applyToMesh(mesh, true);
+  Object.assign(mesh, { material, hasVertexAlpha: true, alwaysSelectAsActiveMesh: true });
+  const show = (shown: boolean): void => {
+    mesh.isVisible = shown;
+    if (shown) mesh.updateVerticesData('position', positions).updateVerticesData('color', colours);
+  };
+  return { positions, colours, show };
 }
 
 /** Builds one stage's meshes, which share materials and textures. */

@@ -19,7 +19,7 @@ import { Picture } from '../picture.ts';
 import { hemispheresOf } from '../sky.ts';
 import { finishWebGl, StageBase, webGlDevice, webGpuDevice } from '../stage.ts';
 import type * as types from '../types.ts';
-import { colourOf, meshBuilder, toNative } from './content.ts';
+import { colourOf, createVeil, meshBuilder, toNative } from './content.ts';
 import { environmentOf } from './environment.ts';
 
 type Library = typeof import('oldgrowth/babylon');
@@ -72,6 +72,10 @@ export class BabylonStage extends StageBase<AbstractMesh, Library> {
 
   remove(mesh: AbstractMesh): void {
     mesh.dispose();
+  }
+
+  addVeil(name: string, vertexCount: number, indices: number[]): types.Veil {
+    return createVeil(this.scene, name, vertexCount, indices);
   }
 
   async addGltf(source: string | Uint8Array, options: types.GltfOptions = {}): Promise<types.Model<AbstractMesh>> {

@@ -2,7 +2,7 @@ import * as THREE from 'three';
 import { geometryArrays } from '../geometry.ts';
 import { placementMatrix, triple } from '../maths.ts';
 import { memoise } from '../stage.ts';
-import type { Bitmap, Colour, MaterialDescription, MeshDescription, Placement } from '../types.ts';
+import type { Bitmap, Colour, MaterialDescription, MeshDescription, Placement, Veil } from '../types.ts';
 
 export const colourOf = (colour: Colour): THREE.Color => new THREE.Color(...triple(colour));
 export const matrixOf = (placement: Placement): THREE.Matrix4 =>
@@ -29,6 +29,24 @@ export function instance(
   const mesh = new THREE.InstancedMesh(geometry, material, matrices.length);
   matrices.forEach((matrix, i) => mesh.setMatrixAt(i, matrix));
   return mesh;
+}
+
+export function createVeil(
+  scene: THREE.Scene,
+  name: string,
+  vertexCount: number,
+  indices: number[],
+  opacity: number,
+): Veil {
+  const [positions, colours] = [3, 4].map((size) => new Float32Array(size * vertexCount));
+  const [position, color] = [new THREE.BufferAttribute(positions, 3), new THREE.BufferAttribute(colours, 4)];
+  const geometry = new THREE.BufferGeometry().setIndex(indices);
+  geometry.setAttribute('position', position).setAttribute('color', color);
+  const blended = { transparent: true, depthWrite: false, side: THREE.DoubleSide, forceSinglePass: true, fog: false };
+  const material = new THREE.MeshBasicMaterial({ name, opacity, vertexColors: true, ...blended });
+  const mesh = Object.assign(new THREE.Mesh(geometry, material), { name, frustumCulled: false });
+  scene.add(mesh);
+  return { positions, colours, show: (shown) => (mesh.visible = position.needsUpdate = color.needsUpdate = shown) };
 }
 
 /** Builds one stage's meshes, which share materials and textures. */

@@ -4,8 +4,20 @@ import { completeView, shadowFrame } from '../maths.ts';
 import type { Picture } from '../picture.ts';
 import { hemispheresOf, skyTexels } from '../sky.ts';
 import { StageBase } from '../stage.ts';
-import type { Fog, GltfOptions, MeshDescription, Model, Sky, StageOptions, Sun, Target, Vec3, View } from '../types.ts';
-import { colourOf, meshBuilder } from './content.ts';
+import type {
+  Fog,
+  GltfOptions,
+  MeshDescription,
+  Model,
+  Sky,
+  StageOptions,
+  Sun,
+  Target,
+  Vec3,
+  Veil,
+  View,
+} from '../types.ts';
+import { colourOf, createVeil, meshBuilder } from './content.ts';
 
 export type ThreeRenderer = THREE.WebGLRenderer | WebGPURenderer;
 type Library = typeof import('oldgrowth/three') | typeof import('oldgrowth/three-webgpu');
@@ -72,6 +84,12 @@ export class ThreeStage extends StageBase<THREE.Mesh, Library> {
 
   remove(mesh: THREE.Mesh): void {
     mesh.removeFromParent();
+  }
+
+  addVeil(name: string, vertexCount: number, indices: number[]): Veil {
+    // WebGPURenderer blends before it encodes to sRGB, where the same alpha looks about three times as strong.
+    const opacity = this.renderer instanceof THREE.WebGLRenderer ? 1 : 0.35;
+    return createVeil(this.scene, name, vertexCount, indices, opacity);
   }
 
   async addGltf(source: string | Uint8Array, options: GltfOptions = {}): Promise<Model<THREE.Mesh>> {
