@@ -22,13 +22,13 @@ const FOV = (50 * Math.PI) / 180;
 function partOf({ geometry, material }: Species['parts'][number]): PlantPart {
   const { positions, indices, uvs, normals } = geometryArrays(geometry);
   const { map, alphaCutoff } = material;
-  const image = map && { ...map, data: Uint8Array.from(map.data) };
+  const image = map && { width: map.width, height: map.height, data: Uint8Array.from(map.data) };
   const look = { image, opacity: 1, alphaCutoff, alphaMode: alphaCutoff ? 'mask' : 'opaque' } as Look;
   return { geometry: { positions, uvs, indices: Uint32Array.from(indices) }, normals, look, leafy: !!alphaCutoff };
 }
 
 async function levelsOf(parts: PlantPart[]): Promise<Geometry[][]> {
-  return (await makeLevels(parts)).map((recipes) =>
+  return (await makeLevels(parts)).slice(0, LEVEL_HEIGHTS.length + 1).map((recipes) =>
     recipes.map((recipe, i) => ({
       ...derivePart(parts[i], recipe).geometry,
       normals: blend(recipe, parts[i].normals!, 3),

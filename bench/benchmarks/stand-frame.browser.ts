@@ -5,7 +5,7 @@ import { light, standScenes, viewAt, type StandScene } from '../stand-scene.ts';
 import { plantTuned } from '../stand-tuned.ts';
 
 const ON_GPU = { width: 1920, height: 1080, shadowTexels: 2048, frames: 30, rounds: 7, walk: 400, stockRounds: 5 };
-const IN_SOFTWARE = { width: 320, height: 180, shadowTexels: 512, frames: 2, rounds: 5, walk: 12, stockRounds: 1 };
+const IN_SOFTWARE = { width: 320, height: 180, shadowTexels: 512, frames: 1, rounds: 3, walk: 6, stockRounds: 1 };
 const [FEW_TREES, MANY_TREES] = [2000, 20_000];
 /** The tuned peer takes the first of these at which its picture is as good as ours. */
 const PEER_DETAILS = [0.25, 0.35, 0.5, 0.7, 1, 1.4, 2];

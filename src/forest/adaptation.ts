@@ -4,8 +4,8 @@ import type { Point } from '../tree/part.ts';
 
 /** Below 1, so that a darker place still looks darker once the eye has settled. */
 const COMPLETENESS = 0.85;
-/** Past this, as in a cave, it is simply dark. */
-const MAX_GAIN = 40;
+/** Games plant far more densely than trees grow. Under this share of the sky it is simply dark. */
+const DIMMEST = 1e-4;
 const SETTLING_SECONDS = 0.8;
 const METER_SECONDS = 0.2;
 /** A longer step is a cut, which the eye does not have to follow. */
@@ -15,7 +15,7 @@ const METERED_METRES = [0, 0, 4, 10, 20];
 
 /** The gain for an eye in light that is this share of the open sky's. */
 export const adaptedGain = (shareOfOpen: number): number =>
-  Math.min(Math.min(shareOfOpen, 1) ** -COMPLETENESS, MAX_GAIN);
+  Math.min(Math.max(shareOfOpen, DIMMEST), 1) ** -COMPLETENESS;
 
 /** The shading struct `Eye`, kept up to date. */
 export class Adaptation {
@@ -69,7 +69,7 @@ export class Adaptation {
     const logs = METERED_METRES.map((metres) => {
       const point = eye.map((at, axis) => at + (forward[axis] * metres) / this.metresPerUnit) as unknown as Point;
       const { sky, skyScatter } = this.#field.sample(point);
-      return Math.log(Math.max(sky + skyScatter[1], 1e-3));
+      return Math.log(Math.max(sky + skyScatter[1], DIMMEST));
     });
     this.#target = adaptedGain(Math.exp(logs.reduce((sum, value) => sum + value) / logs.length));
   };

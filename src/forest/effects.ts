@@ -41,12 +41,17 @@ export interface SharedInputs {
   debug: DebugView | undefined;
 }
 
-/** The inputs of `readField`. */
-export function fieldInputs({ textures, uniforms }: LightField): object {
+/** The inputs of `readField`, and `others`. The textures are getters, so the result must not be spread. */
+export function fieldInputs({ textures, uniforms }: LightField, others: object = {}): object {
   const half = uniforms.length / 2;
   return {
-    first: textures[0],
-    second: textures[1],
+    ...others,
+    get first() {
+      return textures[0];
+    },
+    get second() {
+      return textures[1];
+    },
     firstLayout: uniforms.subarray(0, half),
     secondLayout: uniforms.subarray(half),
   };
@@ -90,7 +95,7 @@ function lightEffect(shared: SharedInputs, read?: ReadLook, plan?: MaterialPlan)
       sun: [code.forestSunlight],
       ambient: [code.frontTerms, ...(leaf ? [code.forestBehind] : []), code.forestAmbient],
     },
-    inputs: { ...fieldInputs(shared.field), eye: shared.eye, material },
+    inputs: fieldInputs(shared.field, { eye: shared.eye, material }),
   };
 }
 

@@ -21,7 +21,7 @@ export class Lookup {
     const internals = internalsOf.get(forest);
     if (!internals) throw new TypeError('forestLookup: pass what lightForest resolved to.');
     const { field, eye, state } = internals.shared;
-    const inputs: Record<string, unknown> = { ...fieldInputs(field), eye, world: state.world };
+    const inputs = fieldInputs(field, { eye, world: state.world }) as Record<string, unknown>;
     this.host = internals.host;
     this.textures = field.textures;
     const bound = forestLight.members.slice(3).map(([name, type]) => {

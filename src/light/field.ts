@@ -63,8 +63,8 @@ function openTexture(): DataTexture {
 }
 
 export class LightField {
-  /** `first` and `second` of `fetchField`. New light goes into the one not shown. Both start as open sky. */
-  readonly textures: readonly [DataTexture, DataTexture] = [openTexture(), openTexture()];
+  /** `first` and `second` of `fetchField`. They change places with each new light. Both start as open sky. */
+  readonly textures: [DataTexture, DataTexture] = [openTexture(), openTexture()];
   /** `firstLayout` then `secondLayout` of `fetchField`: twelve vec4s, updated in place. */
   readonly uniforms = new Float32Array(LAYOUT * 2);
   /** The option, or what was inferred from the plants. Known from first light on. */
@@ -73,19 +73,20 @@ export class LightField {
 
   constructor() {
     for (const slot of [0, 1]) this.uniforms.set(packAtlas([]).layout, slot * LAYOUT);
-    this.weigh(0, 1);
+    this.weigh(1);
   }
 
-  /** Replaces one texture's light. Its weight stays. */
-  store(slot: number, { layout, ...texels }: Atlas): void {
-    Object.assign(this.textures[slot], texels).version++;
-    this.uniforms.set(layout.subarray(0, -1), slot * LAYOUT);
+  /** The new light becomes the first, and the last one the second. */
+  store({ layout, ...texels }: Atlas): void {
+    this.samplers.reverse();
+    Object.assign(this.textures.reverse()[0], texels).version++;
+    this.uniforms.copyWithin(LAYOUT, 0).set(layout);
+    this.weigh(1);
   }
 
-  /** Gives one texture a share of the light, and the other the rest. */
-  protected weigh(slot: number, share: number): void {
-    this.uniforms[(slot + 1) * LAYOUT - 1] = share;
-    this.uniforms[(2 - slot) * LAYOUT - 1] = 1 - share;
+  /** Gives the first texture a share of the light, and the second the rest. */
+  protected weigh(share: number): void {
+    this.uniforms[2 * LAYOUT - 1] = 1 - share;
   }
 
   private layout(slot: number): FieldLayout {

@@ -58,7 +58,6 @@ export class LiveField extends LightField {
   private readonly focus = new Float64Array(6).fill(NaN);
   private slack = 0;
 
-  private shown = 0;
   private fade = 1;
   private queued?: Atlas;
 
@@ -104,7 +103,7 @@ export class LiveField extends LightField {
     this.frames = (this.frames + 1) & 0xffffff;
     if (this.fade >= 1 || !(seconds > 0)) return;
     this.fade = Math.min(1, this.fade + seconds / (this.lit === 2 ? FIRST_FADE_SECONDS : FADE_SECONDS));
-    this.weigh(this.shown, this.fade);
+    this.weigh(this.fade);
     if (this.fade >= 1 && this.queued) this.show(this.queued);
   }
 
@@ -248,9 +247,8 @@ export class LiveField extends LightField {
   private show(atlas: Atlas): void {
     this.queued = this.fade < 1 ? atlas : undefined;
     if (this.queued) return;
-    this.shown = 1 - this.shown;
-    this.store(this.shown, atlas);
-    this.weigh(this.shown, (this.fade = this.lit ? 0 : 1));
+    this.store(atlas);
+    this.weigh((this.fade = this.lit ? 0 : 1));
     this.lit++;
     this.announce();
   }

@@ -45,7 +45,7 @@ export async function runSolver(
 function fieldOf(levels: StoredLevel[], metresPerUnit: number): LightField {
   const field = new LightField();
   field.metresPerUnit = metresPerUnit;
-  field.store(0, packAtlas(levels));
+  field.store(packAtlas(levels));
   return field;
 }
 

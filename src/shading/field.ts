@@ -28,7 +28,7 @@ export interface FieldLayout {
   world: Vec4;
   /** Each level's first slice, which holds its ground. Its layers follow. */
   slices: Vec4;
-  /** Columns along a level's side, slices in all, the height that ground is counted from, and this texture's weight. */
+  /** Columns along a level's side, slices in all, the height that ground is counted from, and the second texture's weight. */
   shape: Vec4;
 }
 
@@ -109,7 +109,7 @@ function fetchOne(atlas: Texture3D, places: FieldLayout, position: Vec3, normal:
 }
 
 /**
- * Four fetches, or eight while one texture fades into the other. `normal` is the geometric normal, turned towards the
+ * Four fetches of the first texture, and four more while it fades in over the second. `normal` is the geometric normal, turned towards the
  * viewer. A zero vector reads the very point, which is right for a thin leaf and serves both of its sides.
  */
 export function fetchField(
@@ -121,9 +121,6 @@ export function fetchField(
   normal: Vec3,
 ): FieldSample {
   const share = secondLayout.shape.w;
-  if (share >= 1) {
-    return fetchOne(second, secondLayout, position, normal);
-  }
   const a = fetchOne(first, firstLayout, position, normal);
   if (share <= 0) {
     return a;

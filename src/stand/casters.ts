@@ -14,8 +14,9 @@ export const CASTER_GROUPS = [
   { level: 2, sways: true },
   { level: 2, sways: false },
   { level: 3, sways: false },
+  { level: 4, sways: false },
 ] as const;
-const [NEAREST, SWAYING, OVERHEAD, FAR] = [0, 1, 2, 3];
+const [NEAREST, SWAYING, OVERHEAD, FAR, FARTHEST] = [0, 1, 2, 3, 4];
 
 export interface Casting {
   /** For each of `CASTER_GROUPS`. */
@@ -28,7 +29,7 @@ export const CASTER_STEP_METRES = 3;
 /** A plant of at most this size is small, and casts only this near. A larger one casts from farther in proportion. */
 const [SMALL_METRES, SMALL_CASTS_METRES] = [2.5, 15];
 /** For a tree of the reference size: how near it stands, and how near its shadow falls, to be drawn finely. */
-const [NEAREST_METRES, OVERHEAD_METRES] = [14, 8];
+const [NEAREST_METRES, OVERHEAD_METRES, FAR_METRES] = [14, 8, 28];
 const LONGEST_SHADOW_METRES = 120;
 const FARTHEST_METRES = 130;
 
@@ -104,7 +105,7 @@ export class CasterPicker {
         )
           continue;
 
-        const still = gap < OVERHEAD_METRES * detail ? OVERHEAD : FAR;
+        const still = gap < OVERHEAD_METRES * detail ? OVERHEAD : gap < FAR_METRES * detail ? FAR : FARTHEST;
         const swaying = metres < windMetres + CASTER_STEP_METRES ? SWAYING : still;
         casters[metres < NEAREST_METRES * detail * reach + CASTER_STEP_METRES ? NEAREST : swaying].add(plants, at, 1);
       }

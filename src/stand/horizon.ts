@@ -6,8 +6,8 @@
 const BINS = 1024;
 /** Bands of slope. The first also stands for all below it. */
 const [ROWS, ROWS_A_SLOPE, LOWEST_SLOPE] = [32, 64, -0.125];
-/** It leaves one ray in four hundred. */
-const OPAQUE_DEPTH = 6;
+/** It leaves one ray in 150. */
+const OPAQUE_DEPTH = 5;
 
 /** Rises with the angle of (x, z), from 0 to `BINS`, at the cost of one division. */
 function binOf(x: number, z: number): number {

@@ -70,7 +70,7 @@ export class Kind implements Drawn, Casting {
     }
 
     const views = new Map<Level, Batch>();
-    levels.forEach((level, i) => {
+    levels.slice(0, IMPOSTOR_LEVEL + 1).forEach((level, i) => {
       if (i === IMPOSTOR_LEVEL && made.impostor) this.views.push(this.#addImpostor(made));
       else this.views.push(remember(views, level, () => this.#addBatch(level, 'view', i, false)));
     });

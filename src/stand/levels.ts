@@ -12,8 +12,10 @@ const LEVELS = [
   { cards: 0.42, error: 0.001 },
   { cards: 0.15, error: 0.0025 },
   { cards: 0.05, error: 0.006 },
+  // For far shadows alone.
+  { cards: 0.012, error: 0.012 },
 ];
-export const LEVEL_COUNT = 4;
+export const LEVEL_COUNT = 5;
 /** Fewer cards than this no longer make the plant's shape. */
 const FEWEST_CARDS = 24;
 /** A piece larger than this share of the plant is a trunk or a frond. It is simplified, and never dropped or grown. */

@@ -23,7 +23,7 @@ import {
 } from './options.ts';
 import { prepare, type Prepared, type PreparedKind } from './prepare.ts';
 import { unmoved } from './shape.ts';
-import { IMPOSTOR_LEVEL, ViewPicker } from './view.ts';
+import { crowdingAt, IMPOSTOR_LEVEL, ViewPicker } from './view.ts';
 import { StandWind } from './wind.ts';
 import type { PlantedTree, Woods } from './woods.ts';
 
@@ -42,7 +42,7 @@ export interface StandStats {
   /** For one shadow map, before any culling of its own. */
   shadowDrawCalls: number;
   shadowTriangles: number;
-  /** 0.6 on `low`, 1 on `medium`, 1.6 on `high`. */
+  /** 0.6 on `low`, 1 on `medium`, 1.6 on `high`, and up to 40% less among many heavy trees. */
   detail: number;
   /** Spent choosing, streaming and filling buffers. */
   milliseconds: number;
@@ -83,6 +83,7 @@ export class Stand {
   readonly #sharedFor = { x: NaN, z: NaN, edits: 0 };
   /** What the casters were chosen with. */
   readonly #castFor = { detail: 0, wind: 0, edits: 0, whole: false };
+  #crowding = 1;
   #lastFrameMs = NaN;
   #milliseconds = 0;
   #disposed = false;
@@ -302,7 +303,7 @@ export class Stand {
     const { quality, cull } = this.#values;
     const { eye, known } = this.#state.view;
     const view = this.#view;
-    view.detail = quality === 'auto' ? this.#budget.detail : TIER_DETAIL[quality];
+    const detail = quality === 'auto' ? this.#budget.detail : TIER_DETAIL[quality];
     view.cull = cull && known;
     if (known) this.#engine.readLens(this.#lens);
     if (Math.max(Math.abs(eye[0] - this.#anchor[0]), Math.abs(eye[2] - this.#anchor[2])) > ANCHOR_METRES)
@@ -310,12 +311,14 @@ export class Stand {
 
     let coverMetres = 0;
     for (const kind of this.#cover)
-      coverMetres = Math.max(coverMetres, (kind.range = kind.fullRange * Math.min(Math.sqrt(view.detail), 1)));
+      coverMetres = Math.max(coverMetres, (kind.range = kind.fullRange * Math.min(Math.sqrt(detail), 1)));
+    this.#chooseCasters(detail);
     for (const batch of this.#views) batch.begin(this.#anchor);
+    view.detail = detail;
     view.pick(this.#woods.cover, this.#cover, coverMetres, false);
+    view.detail *= this.#crowding;
     view.pick(this.#woods.trees, this.#trees, this.#viewMetres, true);
     for (const batch of this.#views) batch.end();
-    this.#chooseCasters(view.detail);
   }
 
   #chooseCasters(detail: number): void {
@@ -332,10 +335,11 @@ export class Stand {
         edits,
         whole: trees.grownMetres > Math.min(2 * shadows.radius, this.#viewMetres / 2) && cover.grownMetres > 15,
       });
-      this.#wind.values.range = wind || 1;
+      this.#crowding = crowdingAt(trees, this.#trees, view.eye);
+      this.#wind.values.range = wind * this.#crowding || 1;
       this.#wind.followGround(heightAt);
       for (const batch of this.#casters) batch.begin(this.#anchor);
-      shadows.pick(trees, this.#trees, detail, wind);
+      shadows.pick(trees, this.#trees, detail * this.#crowding, wind * this.#crowding);
       shadows.pick(cover, this.#cover, detail, Infinity);
       for (const batch of this.#casters) batch.end();
     }

@@ -46,6 +46,29 @@ const REFERENCE_ZOOM = 2.14;
 /** Sort keys hold a distance in sixteenths of a metre, above an index. */
 const INDICES = 2 ** 22;
 
+/** On `medium`, the triangles of all the trees about the eye, of which a view holds up to half. */
+const TRIANGLES_ALL_ROUND = 900_000;
+const LEAST_SHARE_OF_DETAIL = 0.6;
+
+/** What multiplies the detail where trees are heavy or close together. There they also hide each other's changes. */
+export function crowdingAt(layer: Layer, kinds: readonly Drawn[], eye: Point): number {
+  let triangles = 0;
+  layer.forEachWithin(2 * LEVEL_METRES[IMPOSTOR_LEVEL - 1], ({ plants }) => {
+    for (let at = 0; at < plants.length; at += STRIDE) {
+      const scaled = Math.sqrt((plants[at + X] - eye[0]) ** 2 + (plants[at + Z] - eye[2]) ** 2) / plants[at + REACH];
+      triangles += kinds[plants[at + KIND]].views[levelAt(scaled, 0)].triangles;
+    }
+  });
+  // The trees within a level's reach go with the square of the detail.
+  return Math.min(Math.max(Math.sqrt(TRIANGLES_ALL_ROUND / triangles), LEAST_SHARE_OF_DETAIL), 1);
+}
+
+function levelAt(scaledMetres: number, last: number): number {
+  let level = 0;
+  while (level < IMPOSTOR_LEVEL && scaledMetres > LEVEL_METRES[level] * (level < last ? HYSTERESIS : 1)) level++;
+  return level;
+}
+
 /** A list that is sorted by distance and allocates only when it grows. */
 class Queue {
   length = 0;
@@ -199,11 +222,7 @@ export class ViewPicker {
         this.hidden++;
         continue;
       }
-      const scaled = metres / (detail * plants[at + REACH]);
-      let level = 0;
-      while (level < IMPOSTOR_LEVEL && scaled > LEVEL_METRES[level] * (level < plants[at + LEVEL] ? HYSTERESIS : 1))
-        level++;
-      plants[at + LEVEL] = level;
+      const level = (plants[at + LEVEL] = levelAt(metres / (detail * plants[at + REACH]), plants[at + LEVEL]));
       const shrink = Math.min((range - metres) / Math.min(FADE * range, size), 1);
       // Impostors are many, and their cells' order is close enough.
       if (level === IMPOSTOR_LEVEL) views[level].add(plants, at, shrink);

@@ -17,8 +17,8 @@ export interface ForestLookup {
 export function forestLookup(forest: Forest): ForestLookup {
   const lookup = new Lookup(forest);
   const held: DataTexture[] = [];
-  const samplers = lookup.textures.map((texture, i) => {
-    const bind = (): never => textures.bind(held, i, texture) as never;
+  const samplers = lookup.textures.map((_, i) => {
+    const bind = (): never => textures.bind(held, i, lookup.textures[i]) as never;
     return texture3D(bind()).onObjectUpdate(bind);
   });
   const vectors = Array.from({ length: lookup.uniforms.length / 4 }, (_, slot) => {
