@@ -5,11 +5,12 @@ export default defineConfig(({ mode }) => ({
   resolve: { alias: SOURCE_ALIASES },
   test: {
     include: [mode === 'package' ? 'test/package/*.check.ts' : 'test/**/*.test.ts'],
-    // One worker that keeps its modules, so that every file shares one browser with the engines already loaded.
-    maxWorkers: 1,
+    // Workers keep their modules, so that files share a browser with the engines already loaded. Compiling a shader
+    // takes only one core, hence the second.
+    maxWorkers: 2,
     isolate: false,
     // Software rendering on a busy machine is slow; this only ends a hang.
-    testTimeout: 180_000,
-    hookTimeout: 180_000,
+    testTimeout: 360_000,
+    hookTimeout: 360_000,
   },
 }));

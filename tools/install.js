@@ -6,4 +6,4 @@ const { dependencies, devDependencies } = JSON.parse(readFileSync('package.json'
 const missing = Object.keys({ ...dependencies, ...devDependencies }).some(
   (name) => !existsSync(`node_modules/${name}`),
 );
-if (missing) execSync('npm ci --include=dev --no-audit --no-fund', { stdio: ['ignore', 2, 2] });
+if (missing) execSync('npm ci --include=dev --ignore-scripts --no-audit --no-fund', { stdio: ['ignore', 2, 2] });

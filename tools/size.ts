@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { rolldown } from 'rolldown';
 
-const CAPABILITIES = ['lightForest', 'barkMaterial', 'growMoss', 'hangMoss', 'softSun', 'woodMaterial'];
+const CAPABILITIES = ['lightForest', 'barkMaterial', 'growMoss', 'hangMoss', 'softSun', 'woodMaterial', 'plantForest'];
 
 async function gzippedKilobytes(entry: string, name: string): Promise<number> {
   const source = `export { ${name} } from ${JSON.stringify(resolve(`dist/${entry}.js`))};`;

@@ -16,6 +16,8 @@ export interface StageOptions {
   rightHanded?: boolean;
   /** Babylon only: draws relative to the camera. */
   floatingOrigin?: boolean;
+  /** Default: the ordinary depth buffer. */
+  depth?: 'reversed' | 'logarithmic';
   /** Multisamples the canvas; `read` is never multisampled. */
   antialias?: boolean;
 }

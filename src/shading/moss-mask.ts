@@ -113,7 +113,9 @@ export function mossSite(surface: Surface, hollow: MossHollow, habit: MossHabit)
   // Water runs down, so patches are taller than they are wide.
   const metres = surface.position.mul(habit.metresPerUnit).add(habit.shift);
   const point = metres.mul(vec3(1, 0.6, 1)).div(habit.patchMetres);
-  const broad = mossWaves(point.mul(vec3(2.3, 1.9, 1.7)), vec3(0));
+  // Unbent, the broad waves would show as rows over a wide floor.
+  const drift = mossWaves(point.zxy.mul(vec3(0.37, 0.53, 0.71)), vec3(0));
+  const broad = mossWaves(point.mul(vec3(2.3, 1.9, 1.7)), drift.mul(2.2));
   const middle = mossWaves(point.zxy.mul(vec3(7.1, 6.1, 8.3)), broad.mul(2.3));
   // Waves that a pixel cannot hold would shimmer.
   const perPixel = length(fwidth(point));

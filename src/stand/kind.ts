@@ -9,7 +9,6 @@ import { Batch } from './batch.ts';
 import { CASTER_GROUPS, type Casting } from './casters.ts';
 import { impostorEffects, impostorStrip } from './effects.ts';
 import type { MeshRequest, StandEngine } from './engine.ts';
-import { LEVEL_COUNT } from './levels.ts';
 import type { ModelPart } from './models.ts';
 import { blend, deriveShape, extentOf, unmoved, type Recipe, type Shape } from './shape.ts';
 import { coveredWidths } from './trunk.ts';
@@ -59,7 +58,7 @@ export class Kind implements Drawn, Casting {
     this.fullRange = this.range = range;
     this.widths = coveredWidths(parts, extentOf(parts));
     const levels: Level[] = [];
-    for (let i = 0; i < LEVEL_COUNT; i++) {
+    for (let i = 0; i < made.recipes.length; i++) {
       const given = i ? own[Math.min(i, own.length) - 1] : undefined;
       const level =
         given?.map((part) => ({ part, shape: part.shape })) ??
@@ -104,7 +103,7 @@ export class Kind implements Drawn, Casting {
       .filter(({ shape }) => shape.indices.length)
       .map(({ part, shape }) => {
         // Solids first, which hide most and cost least; then nearest level first.
-        const order = (index + (part.look.alphaMode === 'opaque' ? 0 : LEVEL_COUNT)) / (2 * LEVEL_COUNT + 1);
+        const order = (part.look.alphaMode === 'opaque' ? 0 : 0.5) + 0.09 * index;
         const request = { name: part.name, shape, material: part.material, like: part.mesh, pass, order };
         const drawn = this.#addMesh(request, {
           version: 0,

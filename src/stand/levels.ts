@@ -15,7 +15,6 @@ const LEVELS = [
   // For far shadows alone.
   { cards: 0.012, error: 0.012 },
 ];
-export const LEVEL_COUNT = 5;
 /** Fewer cards than this no longer make the plant's shape. */
 const FEWEST_CARDS = 24;
 /** A piece larger than this share of the plant is a trunk or a frond. It is simplified, and never dropped or grown. */
@@ -111,7 +110,7 @@ export async function makeLevels(parts: readonly PlantPart[]): Promise<Recipe[][
   const makers = parts.map((part) => pieceMaker(part, extent.size));
   const wanted = silhouetteArea(parts, extent);
   const levels: Recipe[][] = [];
-  for (let level = 0; level < LEVEL_COUNT; level++) {
+  for (let level = 0; level < LEVELS.length; level++) {
     await pause(0);
     const pieces = makers.map((make) => make(level));
     const grows = pieces.flat().some(({ card }) => card && card.standsFor > card.area);

@@ -3,7 +3,6 @@ import type { SurveyedMaterial } from '../scene/survey.ts';
 import { decodeLevels, type Levels } from './baked.ts';
 import type { StandEngine } from './engine.ts';
 import { bakeImpostor, impostorTexelsFor } from './impostor-bake.ts';
-import { makeLevels } from './levels.ts';
 import { findRepeated, ModelReader, sourcesOf, type ModelPart, type Source } from './models.ts';
 import { checkSpot, DEFAULT_VIEW_METRES, perHectareOf, type CoverOptions, type PlantForestOptions } from './options.ts';
 import type { Habit } from './scatter.ts';
@@ -129,9 +128,10 @@ export async function prepare(
         `plantForest: ${name} is ${Math.round(size)} m across. Units are metres, so scale the model or give it a scale.`,
       );
     const texels = isTree ? impostorTexelsFor(size, quality === 'auto' ? 'medium' : quality) : 0;
+    // The simplifier is loaded late, since it starts WebAssembly as it loads.
     const levels: Levels = kind.baked
       ? await decodeLevels(await bytesOf(kind.baked, `${name}.baked`, signal), parts, `${name}.baked`)
-      : { recipes: await makeLevels(parts), mirror: 1 };
+      : { recipes: await (await import('./levels.ts')).makeLevels(parts), mirror: 1 };
     levels.impostor = texels ? (levels.impostor ?? (await bakeImpostor(parts, texels))) : undefined;
     signal?.throwIfAborted();
     options.onProgress?.(++done / (wantedTrees.length + wantedCover.length));

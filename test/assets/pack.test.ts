@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import fc from 'fast-check';
 import { writeExr } from 'hdrify';
 import { read } from 'ktx-parse';
 import { encodeToKTX2 } from 'ktx2-encoder';
@@ -249,6 +250,23 @@ test.each([
 ])('a manifest with %j is refused', async (change, cause) => {
   const { file } = await packPath(folderWith(await scanFiles('Bark', 8)));
   expect(() => parseManifest({ ...JSON.parse(file('manifest.json')), ...change })).toThrow(cause);
+});
+
+test('any damage to a manifest gives a clear error, or a manifest whose files are in its own folder', async () => {
+  const { file } = await packPath(folderWith(await scanFiles('Bark', 8)));
+  const sound = JSON.parse(file('manifest.json'));
+  const damage = (fields) => fc.dictionary(fc.constantFrom(...Object.keys(fields)), fc.jsonValue(), { maxKeys: 1 });
+  const property = fc.property(damage(sound), damage(sound.tiers[0]), (outer, inner) => {
+    let manifest;
+    try {
+      manifest = parseManifest({ ...sound, tiers: [{ ...sound.tiers[0], ...inner }], ...outer });
+    } catch ({ message }) {
+      return /Pack the scan again|not a manifest/.test(message);
+    }
+    const files = manifest.tiers.flatMap(({ color, normal = 'n', surface }) => [color, normal, surface]);
+    return files.every((name) => new URL(name, 'file:///set/manifest.json').href.startsWith('file:///set/'));
+  });
+  fc.assert(property, { seed: 1, numRuns: 2000 });
 });
 
 test('an encoder that fails leaves the pool working', async () => {

@@ -1,8 +1,9 @@
 // Installs the packed tarball in an empty folder, as a stranger would. It needs the registry, so `npm test` leaves it out.
 import { execFileSync } from 'node:child_process';
-import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { Document, NodeIO } from '@gltf-transform/core';
 import * as esbuild from 'esbuild';
@@ -26,7 +27,13 @@ function writePage(name, script, head = '') {
 
 async function outcomeOf(server, path) {
   const page = await browser.newPage();
-  const crashed = new Promise((resolve) => page.on('pageerror', ({ message }) => resolve(message)));
+  const crashed = new Promise((resolve) => {
+    page.on('pageerror', ({ message }) => resolve(message));
+    page.on(
+      'console',
+      (message) => /shader|compil/i.test(message.text()) && message.type() === 'error' && resolve(message.text()),
+    );
+  });
   const loaded = async () => {
     await page.goto(server.resolvedUrls.local[0] + path);
     while (!(await page.evaluate(() => 'outcome' in globalThis))) await page.waitForTimeout(50);
@@ -81,7 +88,7 @@ test.each(['three', 'babylon', 'react'])('a Vite build: %s', async (name) => {
     base: './',
     build: { outDir: `vite-${name}`, minify: false, rolldownOptions: { input } },
   });
-  expect(await outcomeOf(files, `vite-${name}/${name}.html`)).toEqual(A_QUARTER);
+  expect(await outcomeOf(files, `vite-${name}/${name}.html?everything`)).toEqual(A_QUARTER);
   const bundled = output.flatMap((chunk) => chunk.moduleIds ?? []).join('\n');
   expect(bundled).not.toMatch(name === 'babylon' ? /node_modules\/three\// : /@babylonjs/);
   expect(bundled).not.toMatch(/browser-external|sharp|gltf-transform/);
@@ -118,6 +125,32 @@ test('esbuild, also under a strict content security policy', async () => {
   const strict = writePage('strict', 'esbuild/three.js', policy);
   expect(await outcomeOf(files, strict)).toContain('workerUrl');
   expect(await outcomeOf(files, `${strict}?workerUrl=/node_modules/oldgrowth/dist/worker.js`)).toEqual(A_QUARTER);
+});
+
+test('installed from a git URL, it runs on the oldest engines', async () => {
+  const [origin, user] = ['origin', 'oldest'].map((name) => join(folder, name));
+  // A repository of the files as they are now, committed or not.
+  for (const file of run(ROOT, 'git', 'ls-files', '-zco', '--exclude-standard').split('\0').filter(Boolean))
+    if (existsSync(join(ROOT, file))) cpSync(join(ROOT, file), join(origin, file));
+  const git = (...args) => run(origin, 'git', '-c', 'user.name=test', '-c', 'user.email=test@example.invalid', ...args);
+  for (const args of [['init'], ['add', '.'], ['commit', '-m', 'Test']]) git(...args);
+  cpSync(join(import.meta.dirname, 'app'), user, { recursive: true });
+  writeFileSync(join(user, 'package.json'), '{ "type": "module" }');
+  const { peerDependencies } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
+  const oldest = ['three', '@babylonjs/core'].map((name) => `${name}@${peerDependencies[name].replace('>=', '')}`);
+  run(user, 'npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', `git+${pathToFileURL(origin)}`, ...oldest);
+  expect(run(user, 'npx', 'oldgrowth', 'audit', '--help')).toContain('--json');
+  for (const name of ['three', 'babylon']) {
+    await esbuild.build({
+      absWorkingDir: user,
+      entryPoints: [`${name}.js`],
+      bundle: true,
+      format: 'esm',
+      outdir: 'out',
+    });
+    const page = writePage(`oldest-${name}`, `oldest/out/${name}.js`);
+    expect(await outcomeOf(files, `${page}?everything`), name).toEqual(A_QUARTER);
+  }
 });
 
 test('a plain import map', async () => {

@@ -6,6 +6,9 @@ import { launchChromium } from './chromium.ts';
 const GPU_FAULT =
   /GL_INVALID|INVALID_(ENUM|VALUE|OPERATION|FRAMEBUFFER)|uncaptured error|\[Invalid |Error while parsing|- While /;
 
+/** Both engines draw this warning whenever they free something that was made before a context was lost. */
+const STALE_HANDLE = /: delete\w*: object does not belong to this context/;
+
 export interface WatchedPage {
   page: Page;
   /** Console errors, uncaught exceptions and GPU validation errors so far. */
@@ -37,6 +40,7 @@ export async function openPage(path: string, viewport = { width: 960, height: 54
   page.on('pageerror', (error) => faults.push(error.stack || error.message));
   page.on('console', (message) => {
     const text = message.text();
+    if (STALE_HANDLE.test(text)) return;
     if (message.type() === 'error') faults.push(`${text} (${message.location().url})`);
     else if (message.type() === 'warning' && GPU_FAULT.test(text)) faults.push(text);
     else if (message.type() !== 'debug' && !/^BJS - .*Babylon\.js v|GPU stall due to/.test(text)) console.warn(text);

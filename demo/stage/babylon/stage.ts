@@ -52,6 +52,11 @@ export class BabylonStage extends StageBase<AbstractMesh, Library> {
     this.device = engine instanceof WebGPUEngine ? webGpuDevice(engine._device) : webGlDevice(engine._gl);
     engine.onEffectErrorObservable.add(({ errors }) => (this.#shaderError = errors));
     this.scene = new Scene(engine, { useFloatingOrigin: options.floatingOrigin });
+    engine.useReverseDepthBuffer = options.depth === 'reversed';
+    if (options.depth === 'logarithmic')
+      this.scene.onBeforeRenderObservable.add(() => {
+        for (const material of this.scene.materials) material.useLogarithmicDepth ||= true;
+      });
     this.scene.detachControl();
     this.scene.useRightHandedSystem = options.rightHanded ?? false;
     this.scene.clearColor = new Color4(0, 0, 0, 0);

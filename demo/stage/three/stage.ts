@@ -33,6 +33,10 @@ export interface ThreeBackEnd {
   finish(): Promise<void>;
 }
 
+export function rendererOptions({ antialias = false, depth }: StageOptions): object {
+  return { antialias, reversedDepthBuffer: depth === 'reversed', logarithmicDepthBuffer: depth === 'logarithmic' };
+}
+
 /** The smallest panorama that three's prefilter accepts. */
 const [SKY_WIDTH, SKY_HEIGHT] = [64, 32];
 

@@ -2,10 +2,10 @@ import { FloatType, WebGLRenderer, WebGLRenderTarget } from 'three';
 import { Picture } from '../picture.ts';
 import { finishWebGl, webGlDevice } from '../stage.ts';
 import type { StageOptions, Target } from '../types.ts';
-import { ThreeStage } from './stage.ts';
+import { rendererOptions, ThreeStage } from './stage.ts';
 
 export async function create(target: Target, canvas: HTMLCanvasElement, options: StageOptions): Promise<ThreeStage> {
-  const renderer = new WebGLRenderer({ canvas, antialias: options.antialias ?? false, alpha: true });
+  const renderer = new WebGLRenderer({ canvas, alpha: true, ...rendererOptions(options) });
   const gl = renderer.getContext() as WebGL2RenderingContext;
   const floatTarget = new WebGLRenderTarget(1, 1, { type: FloatType });
   return new ThreeStage(target, canvas, options, {

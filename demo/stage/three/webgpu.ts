@@ -2,7 +2,7 @@ import { FloatType, RenderTarget, WebGPURenderer } from 'three/webgpu';
 import { Picture } from '../picture.ts';
 import { finishWebGl, webGlDevice, webGpuDevice } from '../stage.ts';
 import type { StageOptions, Target } from '../types.ts';
-import { ThreeStage } from './stage.ts';
+import { rendererOptions, ThreeStage } from './stage.ts';
 
 interface Internals {
   backend: { device?: GPUDevice; gl: WebGL2RenderingContext };
@@ -11,7 +11,7 @@ interface Internals {
 
 export async function create(target: Target, canvas: HTMLCanvasElement, options: StageOptions): Promise<ThreeStage> {
   const forceWebGL = target === 'three-webgpu-gl';
-  const renderer = await new WebGPURenderer({ canvas, antialias: options.antialias ?? false, forceWebGL }).init();
+  const renderer = await new WebGPURenderer({ canvas, forceWebGL, ...rendererOptions(options) }).init();
   const { backend, _nodes: nodes } = renderer as unknown as Internals;
   const { device, gl } = backend;
   if (!device && !forceWebGL) throw new Error('This browser has no WebGPU. Choose three-webgpu-gl or three-webgl.');

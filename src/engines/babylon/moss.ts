@@ -1,13 +1,13 @@
 import { PBRMaterial } from '@babylonjs/core/Materials/PBR/pbrMaterial.js';
 import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { VertexData } from '@babylonjs/core/Meshes/mesh.vertexData.js';
-import '@babylonjs/core/Meshes/thinInstanceMesh.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import { Moss } from '../../moss/grow.ts';
 import { HangingMoss, type CreateCardDrawer } from '../../moss/hang.ts';
 import type { GrowMossOptions, HangMossOptions } from '../../moss/options.ts';
 import type { DataTexture } from '../../patch/texture.ts';
 import { hostOf, type BabylonHost } from './host.ts';
+import { refilled } from './refilled.ts';
 
 export type * from '../../moss/public.ts';
 
@@ -34,22 +34,10 @@ function cardDrawer({ scene, textures }: BabylonHost): CreateCardDrawer {
       addMesh(meshName, shape, matrices) {
         const mesh = new Mesh(meshName, scene);
         Object.assign(new VertexData(), shape).applyToMesh(mesh);
-        Object.assign(mesh, {
-          material,
-          alwaysSelectAsActiveMesh: true,
-          doNotSyncBoundingInfo: true,
-          receiveShadows: true,
-          isPickable: false,
-          isVisible: false,
-        });
-        mesh.thinInstanceSetBuffer('matrix', matrices, 16, false);
-        mesh.thinInstanceCount = 0;
+        const fill = refilled(mesh, material);
+        fill(matrices, 0);
         meshes.push(mesh);
-        const show = (count: number): void => {
-          Object.assign(mesh, { thinInstanceCount: count, isVisible: count > 0 });
-          if (count) mesh.thinInstanceBufferUpdated('matrix');
-        };
-        return { mesh, show };
+        return { mesh, show: (count) => fill(matrices, count) };
       },
       dispose() {
         for (const mesh of meshes) mesh.dispose();

@@ -9,7 +9,6 @@ import { Matrix, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { InstancedMesh } from '@babylonjs/core/Meshes/instancedMesh.js';
 import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
-import '@babylonjs/core/Meshes/thinInstanceMesh.js';
 import type { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import type { DrawnMesh, MeshRequest, StandEngine } from '../../stand/engine.ts';
@@ -17,6 +16,7 @@ import type { PlantForestOptions } from '../../stand/options.ts';
 import { Stand } from '../../stand/stand.ts';
 import { hostOf } from './host.ts';
 import { isPbr } from './materials.ts';
+import { refilled } from './refilled.ts';
 
 export type * from '../../stand/public.ts';
 
@@ -32,13 +32,7 @@ function addMesh(scene: Scene, { name, shape, material, like, pass }: MeshReques
   for (const [kind, { size, values }] of Object.entries(shape.attributes))
     mesh.setVerticesData(kind, values, false, size);
   mesh.setIndices(shape.indices);
-  Object.assign(mesh, {
-    material,
-    alwaysSelectAsActiveMesh: true,
-    doNotSyncBoundingInfo: true,
-    receiveShadows: true,
-    isPickable: false,
-  });
+  const fill = refilled(mesh, material as Material);
   if (source) {
     const { sideOrientation, layerMask, renderingGroupId, useVertexColors, hasVertexAlpha } = source;
     Object.assign(mesh, { sideOrientation, layerMask, renderingGroupId, useVertexColors, hasVertexAlpha });
@@ -48,17 +42,11 @@ function addMesh(scene: Scene, { name, shape, material, like, pass }: MeshReques
       : Material.ClockWiseSideOrientation;
   // No camera draws it, but a shadow map's list takes no notice of layers.
   if (pass === 'shadow') mesh.layerMask = 0;
-  let buffer: Float32Array | undefined;
   let listed: unknown;
   return {
     mesh,
     show(matrices, count, anchor) {
-      const fresh = buffer !== matrices;
-      if (fresh) mesh.thinInstanceSetBuffer('matrix', (buffer = matrices), 16, false);
-      // With no instances at all, its material would be compiled again without them.
-      mesh.thinInstanceCount = Math.max(count, 1);
-      mesh.isVisible = count > 0;
-      if (count && !fresh) mesh.thinInstanceBufferUpdated('matrix');
+      fill(matrices, count);
       if (!mesh.position.equalsToFloats(anchor[0], anchor[1], anchor[2])) {
         mesh.position.set(anchor[0], anchor[1], anchor[2]);
         mesh.computeWorldMatrix(true);

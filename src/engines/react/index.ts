@@ -13,7 +13,7 @@ type Props<Options, Made extends Call> = Omit<Extract<Options, object>, 'rendere
 type Module<Name extends string> = Record<Name, Call>;
 type Made = Promise<{ dispose(): void }>;
 
-function sceneComponent<Name extends 'lightForest' | 'growMoss' | 'hangMoss' | 'softSun'>(
+function sceneComponent<Name extends 'lightForest' | 'growMoss' | 'hangMoss' | 'softSun' | 'plantForest'>(
   name: Name,
   loaders: Loaders<Module<Name>>,
 ): (props: Props<Parameters<Three[Name]>[1], Three[Name]>) => null {
@@ -62,6 +62,11 @@ export const HangMoss = /* @__PURE__ */ sceneComponent('hangMoss', {
 export const SoftSun = /* @__PURE__ */ sceneComponent('softSun', {
   webgl: () => import('../three/soft-sun.ts'),
   webgpu: () => import('../three-webgpu/soft-sun.ts'),
+});
+
+export const PlantForest = /* @__PURE__ */ sceneComponent('plantForest', {
+  webgl: () => import('../three/stand.ts'),
+  webgpu: () => import('../three-webgpu/stand.ts'),
 });
 
 export const BarkMaterial = /* @__PURE__ */ materialComponent('barkMaterial', {

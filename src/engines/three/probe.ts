@@ -1,7 +1,7 @@
 import {
-  Camera,
   Mesh,
   NoBlending,
+  OrthographicCamera,
   PlaneGeometry,
   ShaderMaterial,
   WebGLRenderTarget,
@@ -33,7 +33,7 @@ export async function probeTexture(
   const { enabled } = renderer.xr;
   renderer.xr.enabled = false;
   renderer.setRenderTarget(target);
-  renderer.render(quad, new Camera());
+  renderer.render(quad, new OrthographicCamera());
   renderer.setRenderTarget(previous);
   renderer.xr.enabled = enabled;
   try {
