@@ -12,15 +12,17 @@ import { Steps, STEPS } from './rain-forest/steps.ts';
 const EXPOSURE = 1.35;
 const WALKER_RADIUS_METRES = 0.5;
 const LAST_STEP = STEPS.length - 1;
+const TRAIL = { eye: above(trailX(16), 16, 1.7), target: above(0.6, -4, 3.6), fov: 0.95 };
 
 let steps: Steps | undefined;
 
 export default {
   views: {
-    trail: { eye: above(trailX(16), 16, 1.7), target: above(0.6, -4, 3.6), fov: 0.95 },
+    trail: TRAIL,
     glade: { eye: above(trailX(1), 1, 1.7), target: above(-3.5, -12, 5), fov: 1.05 },
     stump: { eye: above(3.6, 11.6, 1.7), target: above(5.2, 8, 0.7), fov: 0.9, settings: { hour: 10.5 } },
     rain: { eye: above(trailX(30), 30, 1.7), target: above(1, 10, 3), fov: 0.95, settings: { rain: 1, mist: 0.7 } },
+    before: { ...TRAIL, settings: { step: 1 } },
   },
   stage: { rightHanded: true },
   groundHeight,

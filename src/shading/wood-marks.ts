@@ -1,12 +1,31 @@
-/** What only some wood has: knots, curl, checks, saw marks and worn edges. Each costs nothing where it is absent. */
-import { abs, atan2, cos, cross, dot, exp2, floor, length, max, min, mix, saturate, sin, smoothstep } from './gpu.ts';
+/** What only some wood has: knots, curl, checks, saw marks, scratches and worn edges. Each costs nothing where it is absent. */
+import {
+  abs,
+  atan2,
+  cos,
+  cross,
+  dot,
+  exp2,
+  floor,
+  length,
+  max,
+  min,
+  mix,
+  normalize,
+  saturate,
+  sin,
+  smoothstep,
+} from './gpu.ts';
 import { vec2, vec3, vec4, type Texture2D, type Vec2, type Vec3 } from './gpu.ts';
+import { hashCell } from './random.ts';
 import type { Grain } from './wood-growth.ts';
 import { FIELD_SIZE, readWoodField, type Timber, type WoodCut, type WoodPatch } from './wood-timber.ts';
 import type { Figure } from './wood-tissue.ts';
 
 /** Metres from an edge to which hands and knocks take the finish off. */
 const WORN_WIDTH = 0.003;
+const SCRATCH_CELL = 0.03;
+const SCRATCH_WIDTH = 0.0005;
 /** Metres that the field covers inside a knot. */
 const KNOT_TILE = 0.03;
 
@@ -120,6 +139,33 @@ export function withWear(cut: WoodCut, place: WoodPatch, figure: Figure, timber:
     albedo: cut.albedo.mul(mix(vec3(1), timber.bareTint, worn)),
     roughness: mix(cut.roughness, max(cut.roughness, 0.62), worn),
     lustre: cut.lustre * (1 - worn),
+  };
+}
+
+/** A few short scratches in each cell of the surface, all one way, and no two cells alike. They are the field's rays. */
+export function withScratches(
+  cut: WoodCut,
+  place: WoodPatch,
+  figure: Figure,
+  timber: Timber,
+  field: Texture2D,
+): WoodCut {
+  const pixel = max(figure.span.x, figure.span.z);
+  const shown = saturate(1.5 - pixel / SCRATCH_WIDTH) * timber.wear;
+  if (shown <= 0) return cut;
+  const cell = place.position.div(SCRATCH_CELL);
+  const random = hashCell(floor(cell));
+  const across = normalize(cross(figure.facing, random.sub(0.5)).add(1e-6));
+  const at = vec2(dot(cell, across), 0.12 * dot(cell, cross(across, figure.facing)))
+    .mul(0.3)
+    .add(random.xy);
+  const texel = readWoodField(field, at, vec2((0.3 * pixel) / SCRATCH_CELL));
+  const scratch = saturate(3 * texel.z - 1.2) * saturate(3 * shown) * saturate(14 * figure.flute + 8 * random.z - 6.2);
+  return {
+    ...cut,
+    albedo: cut.albedo.mul(mix(vec3(1), timber.bareTint, scratch)),
+    roughness: mix(cut.roughness, 0.7, scratch),
+    slope: cut.slope.add(across.mul(0.3 * scratch)),
   };
 }
 

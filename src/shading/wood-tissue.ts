@@ -109,7 +109,10 @@ function raysAt(z: number, grain: Grain, figure: Figure, timber: Timber, field: 
   const split = figure.crossCut ? 0 : saturate(1.5 - 3 * figure.flatSawn);
   const weave = 0.002 * sin(170 * figure.radius + 40 * z + 12 * figure.flute) + 0.001 * figure.streak;
   const height = z + 0.2 * figure.radius + 0.006 * figure.streak + 0.03 * figure.flute;
-  const at = vec2(grain.turn * tiles + weave + 0.0009 * split * figure.strand, height / timber.rayTile.y);
+  const at = vec2(
+    grain.turn * tiles + weave + (figure.crossCut ? 0.003 : 0.0009 * split) * figure.strand,
+    height / timber.rayTile.y,
+  );
   const span = vec2(
     figure.spanTurns * tiles + 1.2 * figure.span.y,
     (figure.span.z + 0.2 * figure.span.y) / timber.rayTile.y,

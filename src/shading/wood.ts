@@ -2,7 +2,7 @@
 import { clamp, dot, exp2, fract, inverseSqrt, min, mix, saturate, smoothstep, vec2, vec3 } from './gpu.ts';
 import type { Texture2D, Vec3 } from './gpu.ts';
 import { grainAt } from './wood-growth.ts';
-import { withChecks, withCurl, withKnot, withSawMarks, withWear } from './wood-marks.ts';
+import { withChecks, withCurl, withKnot, withSawMarks, withScratches, withWear } from './wood-marks.ts';
 import type { Timber, WoodCut, WoodPatch } from './wood-timber.ts';
 import { figureAt, tissueAt, type Figure, type Tissue } from './wood-tissue.ts';
 
@@ -53,6 +53,7 @@ export function cutWood(place: WoodPatch, timber: Timber, field: Texture2D): Woo
   cut = withKnot(cut, grain, figure, timber, field);
   cut = withChecks(cut, z, grain, figure, timber, field);
   cut = withSawMarks(cut, place, figure, timber);
+  cut = withScratches(cut, place, figure, timber, field);
   cut = withWear(cut, place, figure, timber);
   return { ...cut, albedo: clamp(cut.albedo, vec3(0.004), vec3(0.9)), roughness: min(cut.roughness, 1) };
 }

@@ -14,7 +14,7 @@ export interface WoodFinish {
   soak: number;
   /** Years outdoors: grey, ridged and checked. */
   weathering: number;
-  /** How far the finish has worn off a board's edges. */
+  /** How far the finish has worn off a board's edges, and how scratched its faces are. */
   wear: number;
   sawMarks: number;
 }

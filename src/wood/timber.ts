@@ -62,7 +62,7 @@ export function timberOf({ species, finish, cut }: WoodRecipe): Timber {
     roughness: finish.roughness,
     openness: 1 - finish.film,
     ridges: (softwood ? 0.00005 : 0.00003) * (1 - finish.film) + 0.00035 * weathering,
-    endDarkening: 0.15 + 0.3 * depth + 0.3 * soak,
+    endDarkening: 0.2 + 0.4 * depth + 0.3 * soak,
     wear: cut === 'log' ? 0 : finish.wear,
     sawMarks: finish.sawMarks,
     checks: Math.max(weathering, cut === 'log' ? 0.8 * (1 - finish.film) : 0),

@@ -35,6 +35,8 @@ const examples = PAGES.filter((page) => page !== 'docs/api.md').flatMap((page) =
 
 rmSync(FOLDER, { recursive: true, force: true });
 mkdirSync(FOLDER, { recursive: true });
+// Or they would take the project's promise of no side effects, and be bundled to nothing.
+writeFileSync(join(FOLDER, 'package.json'), '{ "type": "module" }');
 for (const { file, place, code } of examples) {
   const declares = (name) => new RegExp(`const (\\{[^}]*)?\\b${name}\\b`).test(code);
   const names = NAMES.filter(
@@ -77,6 +79,7 @@ test.each(examples.filter(({ place }) => place !== 'node'))('$file runs and draw
       holder.style.cssText = 'width: 16px; height: 16px';
       const root = createRoot(holder);
       export const finished = new Promise((onReady, reject) => {
+        addEventListener('error', ({ error }) => reject(error));
         globalThis.given = { root, Trees: () => null, onReady };
         import('./${file}').catch(reject);
       }).then(() => root.unmount());`;
@@ -85,7 +88,7 @@ test.each(examples.filter(({ place }) => place !== 'node'))('$file runs and draw
       configFile: false,
       logLevel: 'error',
       resolve: { alias: SOURCE_ALIASES },
-      define: { 'process.env.NODE_ENV': '"production"' },
+      define: { 'process.env.NODE_ENV': '"development"' },
       build: {
         outDir: join(FOLDER, 'react'),
         lib: { entry: join(FOLDER, 'react-entry.js'), formats: ['es'], fileName: 'entry' },

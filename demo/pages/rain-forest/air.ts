@@ -94,9 +94,9 @@ function readShaft(field: LightField, column: number, row: number, toSun: Vec3):
   return { column, row, foot, halfWidth: random(0.3, 0.9), light };
 }
 
-const [DROPS, RAIN_BOX_METRES] = [3000, 12];
+const [DROPS, RAIN_BOX_METRES] = [6000, 10];
 /** Metres a second, and the length of a drop's streak in a sixtieth of one. */
-const [FALL_SPEED, STREAK_METRES] = [7, 0.22];
+const [FALL_SPEED, STREAK_METRES] = [7, 0.14];
 const SLANT = 0.08;
 
 /** Streaks in a box that repeats without end. */
@@ -109,6 +109,7 @@ export class Rain {
     const random = seeded(9);
     this.#starts = Float32Array.from({ length: 3 * DROPS }, () => random(0, RAIN_BOX_METRES));
     this.#veil = stage.addVeil('rain', 3 * DROPS, [...this.#starts.keys()]);
+    this.#veil.colours.fill(0.8);
   }
 
   update(seconds: number, eye: Vec3, amount: number): void {
@@ -128,7 +129,7 @@ export class Rain {
         positions[3 * vertex] = eye[0] + x + side * z - SLANT * tail;
         positions[3 * vertex + 1] = eye[1] + y + tail;
         positions[3 * vertex + 2] = eye[2] + z - side * x;
-        colours.fill(0.8, 4 * vertex, 4 * vertex + 3)[4 * vertex + 3] = 0.4 / (1 + 0.3 * distance);
+        colours[4 * vertex + 3] = 0.24 / (1 + 0.3 * distance);
       }
     }
     this.#veil.show(true);

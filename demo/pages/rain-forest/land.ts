@@ -6,7 +6,7 @@ import { mix, scale } from '../../stage/maths.ts';
 /** Tints of the floor's texture. Moss takes to what is dark, and so keeps off the trail. */
 const DUFF: Vec3 = [0.62, 0.5, 0.34];
 const GREEN: Vec3 = [0.3, 0.62, 0.2];
-const TRAIL: Vec3 = [1.5, 1.4, 1.2];
+const TRAIL: Vec3 = [1.2, 1.15, 1];
 
 /** The trail runs along Z. */
 export const trailX = (z: number): number => 2.2 * Math.sin(z / 7.5) + 9 * Math.sin(z / 61);
@@ -26,11 +26,15 @@ export function groundHeight(x: number, z: number): number {
   const valley = 1.6 * Math.sin(z / 23) + 9 * smoothstep(6, 110, away);
   const knolls = (3 * noise(x / 37 + 5.3, z / 37) + 0.7 * noise(x / 9, z / 9 + 9)) * smoothstep(1, 18, away);
   // Old root plates and rotted logs leave the floor full of pits and mounds.
-  return valley + knolls + (0.22 + 0.26 * noise(x / 2.4, z / 2.4)) * smoothstep(0.6, 2.4, away);
+  return valley + knolls + (0.3 + 0.36 * noise(x / 2.1, z / 2.1)) * smoothstep(0.6, 2.4, away);
 }
 
+export const STUMP = { x: 5.2, z: 9.6 };
+
 export const fernBrake = (x: number, z: number): number =>
-  offTrail(1.6)(x, z) * smoothstep(-0.9, -0.1, noise(x / 4, z / 4 + 7));
+  smoothstep(1.5, 1.8, Math.hypot(x - STUMP.x, z - STUMP.z)) *
+  offTrail(1.6)(x, z) *
+  smoothstep(-0.9, -0.1, noise(x / 4, z / 4 + 7));
 
 export function floorTint(x: number, z: number): Vec3 {
   const open = mix(DUFF, GREEN, smoothstep(-0.6, 0.3, fractalNoise(x / 4, z / 4)));

@@ -27,8 +27,8 @@ function shoot(pen: Pen, random: Random, length: number, depth: number, hue: num
 export const needleSpray = (hue: number): Bitmap =>
   cutOut(paint(SIZE, SIZE, (pen, random) => at(pen, SIZE / 2, SIZE, 0, () => shoot(pen, random, 0.97 * SIZE, 2, hue))));
 
-function mapleLeaf(pen: Pen, random: Random, size: number): void {
-  const [hue, lightness] = [random(72, 90), random(29, 38)];
+function mapleLeaf(pen: Pen, random: Random, size: number, hue = random(72, 90)): void {
+  const lightness = random(29, 38);
   for (const angle of [-1.75, 1.75, -0.85, 0.85, 0]) {
     const length = size * (1 - 0.2 * Math.abs(angle));
     const colour = hsl(hue, 44, lightness + random(-1.5, 1.5));
@@ -40,6 +40,9 @@ function mapleLeaf(pen: Pen, random: Random, size: number): void {
     });
   }
 }
+
+export const deadLeaf = (): Bitmap =>
+  cutOut(paint(128, 128, (pen, random) => at(pen, 64, 92, 0, () => mapleLeaf(pen, random, 84, 36))));
 
 export function mapleSpray(): Bitmap {
   const twig = (pen: Pen, random: Random, length: number): void => {
@@ -74,8 +77,8 @@ export function swordFrond(): Bitmap {
     paint(width, height, (pen, random) => {
       for (let i = 0; i < 2 * pinnae; i++) {
         const along = i / (2 * pinnae);
-        const length = 0.5 * width * Math.min(0.6 + 1.6 * along, 1) * (1.03 - along ** 2.6) * random(0.9, 1);
-        const y = height * (0.012 + 0.89 * (1 - along) ** 1.12);
+        const length = 0.5 * width * Math.min(0.45 + 2 * along, 1) * (1.03 - along ** 2.6) * random(0.9, 1);
+        const y = height * (0.012 + 0.8 * (1 - along) ** 1.12);
         const [hue, lightness] = [random(84, 94) - 12 * along, random(26, 31) + 6 * along];
         at(pen, width / 2, y, (i % 2 ? 1 : -1) * (1.45 - 0.3 * along + random(-0.05, 0.05)), () => {
           blade(pen, length, 21 - 9 * along, hsl(hue, 46, lightness));

@@ -6,10 +6,9 @@ import { noise, smoothstep } from '../../forest/random.ts';
 import { carpet } from '../../forest/undergrowth.ts';
 import { log } from '../../forest/wood.ts';
 import type { Geometry, MaterialDescription, MeshDescription, Stage } from '../../stage/index.ts';
-import { sawnLog } from '../workshop/shapes.ts';
-import { above, fernBrake, floorTint, glade, groundHeight, offTrail, trailX } from './land.ts';
-import { mapleSpray, needleSpray, swordFrond } from './leaves.ts';
-import { conifer, fallenLimb, maple, stump, swordFern, vineMaple, type Plant } from './plants.ts';
+import { above, fernBrake, floorTint, glade, groundHeight, offTrail, STUMP } from './land.ts';
+import { deadLeaf, mapleSpray, needleSpray, swordFrond } from './leaves.ts';
+import { conifer, fallenLeaves, fallenLimb, maple, sawnButt, swordFern, vineMaple, type Plant } from './plants.ts';
 
 /** A mesh that wears bark, on either engine. */
 export interface Barked {
@@ -42,7 +41,16 @@ export async function addModels(stage: Stage): Promise<Planting> {
     stage.add({ name: material.name, geometry, material });
 
   const needles = foliage('conifer needles', needleSpray(94), [0.85, 0.85, 0.85], 0.95);
-  const leaves = foliage('maple leaves', mapleSpray(), [1, 1, 1], 0.9);
+  const leaves = foliage('maple leaves', mapleSpray(), [1, 1, 1], 1);
+  const frond = foliage('sword fern', swordFrond(), [1, 1, 1], 0.85);
+  const ferns = {
+    perHectare: 3300,
+    density: fernBrake,
+    scale: [0.45, 1.4],
+    lean: 0.25,
+    followSlope: 0.4,
+    range: 44,
+  } as const;
   const floor = litter();
   const material = { name: 'forest floor', map: floor, normalMap: relief(floor, 2.5), roughness: 0.95 };
   const ground = { material: stage.material(material, true), tileMetres: 2.2, color: floorTint };
@@ -111,17 +119,27 @@ export async function addModels(stage: Stage): Promise<Planting> {
     ],
     cover: [
       {
-        model: herb(swordFern(1), foliage('sword fern', swordFrond(), [1, 1, 1], 0.85)),
-        perHectare: 7000,
-        density: fernBrake,
-        scale: [0.5, 1.3],
+        ...ferns,
+        model: herb(swordFern(1, 24, 1.45), frond),
         positions: [
           { x: 2.1, z: 12.4, scale: 1.1 },
-          { x: 6.2, z: 12.6, scale: 1 },
-          { x: 0.9, z: 11.3, scale: 1.2 },
+          { x: 6.6, z: 12.6, scale: 1 },
         ],
-        followSlope: 0.4,
-        range: 40,
+      },
+      { ...ferns, model: herb(swordFern(2, 17, 1.1), frond), positions: [{ x: 0.9, z: 11.3, scale: 1.3 }] },
+      {
+        model: tree('huckleberry', vineMaple(6), 'bigleaf-maple', leaves),
+        perHectare: 260,
+        density: (x, z) => offTrail(2.6)(x, z) * smoothstep(-0.2, 0.4, noise(x / 6 + 20, z / 6)),
+        scale: [0.22, 0.45],
+        followSlope: 0,
+        range: 44,
+      },
+      {
+        model: herb(fallenLeaves(3), foliage('dead leaves', deadLeaf(), [1, 1, 1], 0.9)),
+        perHectare: 5000,
+        lean: 0,
+        range: 13,
       },
       {
         model: herb(carpet(), foliage('sorrel leaves', sorrel(), [1, 1, 0.8], 0.95)),
@@ -132,7 +150,7 @@ export async function addModels(stage: Stage): Promise<Planting> {
       },
       {
         model: addBarked('bigleaf-maple', { name: 'fallen limb bark', geometry: fallenLimb(6) }),
-        perHectare: 900,
+        perHectare: 600,
         scale: [0.3, 1.2],
         density: offTrail(0.9),
         range: 16,
@@ -151,20 +169,25 @@ export async function addModels(stage: Stage): Promise<Planting> {
 
 /** A nurse log, which is large enough to shade the floor and to carry ferns. */
 function addFallen(addBarked: (species: BarkSpecies, description: MeshDescription) => unknown): void {
-  const pose = { position: above(-8.5, 1.5, 0.45), rotation: [0, 0.35, -0.02] } as const;
+  const pose = { position: above(-10, 2, 0.4), rotation: [0, 0.35, -0.02] } as const;
   addBarked('douglas-fir', { name: 'nurse log', geometry: log(13, 0.7), ...pose });
 }
 
 /** A stump, and a windfall that was cut where it blocked the trail. */
 async function addSawn(stage: Stage): Promise<object[]> {
-  const { woodMaterial, WOOD_FINISHES } = await stage.oldgrowth;
-  const finish = { ...WOOD_FINISHES.raw, tint: '#b8a58c', weathering: 0.3, sawMarks: 0.6 };
-  const timber = (axis: 'x' | 'y') =>
-    woodMaterial({ species: 'douglas-fir', finish, cut: 'log', axis, scene: stage.scene } as never);
-  const add = (description: MeshDescription, material: unknown) => Object.assign(stage.add(description), { material });
-  const windfall = { name: 'sawn log', position: above(trailX(4) + 1.3, 4, 0.42), rotation: [0, 0.75, 0.04] } as const;
-  return [
-    add({ name: 'stump', geometry: stump(0.5, 0.8), position: above(5.2, 9.6, -0.05) }, timber('y')),
-    add({ ...windfall, geometry: sawnLog(0.5, 7, 0.08) }, timber('x')),
+  const { woodMaterial, WOOD_FINISHES, WOOD_SPECIES } = await stage.oldgrowth;
+  // Weather has sunk the soft wood of each year, so that wide rings stand out.
+  const species = { ...WOOD_SPECIES['douglas-fir'], ringWidth: 0.014, latewood: '#7a5236', waviness: 1, streaks: 1 };
+  const finish = { ...WOOD_FINISHES.raw, tint: '#94846a', weathering: 0.5, soak: 0.5, sawMarks: 0.6 };
+  const material = woodMaterial({ species, finish, cut: 'log', axis: 'y', scene: stage.scene } as never);
+  const meshes: MeshDescription[] = [
+    {
+      name: 'stump',
+      geometry: sawnButt(0.5, 0.8, 4),
+      position: above(STUMP.x, STUMP.z, -0.08),
+      rotation: [0.07, 0, 0.05],
+    },
+    { name: 'sawn log', geometry: sawnButt(0.5, 7, 9), position: above(8.2, -0.9, 0.5), rotation: [1.53, -0.82, 0] },
   ];
+  return meshes.map((mesh) => Object.assign(stage.add(mesh), { material }));
 }

@@ -90,9 +90,20 @@ export function buttressed(stem: Ring[], flare: number, random: Random): Geometr
     const ridge = (root: (typeof roots)[number]) =>
       root.size * Math.exp(17 * (Math.cos(angle - root.angle - 0.06 * Math.sin(rise + root.angle)) - 1));
     const ridges = roots.reduce((sum, root) => sum + ridge(root), 0);
-    const burls = 0.045 * noise(shift + 1.6 * Math.cos(angle) + 0.5 * rise, 1.6 * Math.sin(angle) + 0.3 * rise);
-    const spread = 0.3 * Math.exp(-rise / 1.6) + ridges * (0.95 * Math.exp(-rise / 0.5) + 0.26 * Math.exp(-rise / 2.6));
+    const burls = 0.09 * noise(shift + 1.6 * Math.cos(angle) + 0.5 * rise, 1.6 * Math.sin(angle) + 0.3 * rise);
+    const spread =
+      0.3 * Math.exp(-rise / 1.6) + ridges * (1.15 * Math.exp(-rise / 0.55) + 0.38 * Math.exp(-rise / 2.2));
     return 1 + burls + flare * spread;
+  });
+}
+
+/** Skins a heavy limb, with a collar where it starts and with cushions of moss along it. */
+function gnarled(limb: Ring[], sides: number): Geometry {
+  const rings = Array.from({ length: 3 * limb.length }, (_, i) => along(limb, i / (3 * limb.length - 1)));
+  return tube(rings, sides, (ring, angle) => {
+    const [x, y, z] = ring.centre;
+    const collar = 0.9 * Math.exp(-0.8 * rings.indexOf(ring as never));
+    return 1 + collar + 0.3 * noise(1.9 * (x + z) + Math.cos(angle), 1.9 * y + Math.sin(angle));
   });
 }
 
@@ -108,7 +119,7 @@ export interface Conifer {
 export function conifer({ seed, height, radius, bare, limbs }: Conifer): Plant {
   const random = seeded(seed);
   const stem = grow(
-    { from: [0, 0, 0], azimuth: 0, rises: [1.57, 1.57], length: height, radius, crook: 0.018 },
+    { from: [0, 0, 0], azimuth: 0, rises: [1.57, 1.57], length: height, radius, crook: 0.03 },
     9,
     random,
   );
@@ -153,11 +164,11 @@ export function maple(seed: number, height: number, radius: number): Plant {
     const length = height * (0.56 - 0.32 * up) * random(0.8, 1.1);
     const rises: Limb['rises'] = [0.75 + 0.5 * up, 1.1 * up - 0.55];
     const limb = grow(
-      { from: centre, azimuth: i * GOLDEN_ANGLE, rises, length, radius: 0.5 * girth, crook: 0.22 },
+      { from: centre, azimuth: i * GOLDEN_ANGLE, rises, length, radius: 0.46 * girth, crook: 0.3 },
       8,
       random,
     );
-    wood.push(tube(limb, 8));
+    wood.push(gnarled(limb, 9));
     leaves.push(...sprays(limb.slice(5), 3, 1.9, 0.2, random));
     for (let k = 0; k < 4; k++) {
       const fork = along(limb, 0.4 + 0.15 * k);
@@ -184,23 +195,22 @@ export function vineMaple(seed: number): Plant {
   };
 }
 
-/** A shuttlecock of fronds, upright in the middle and lying down at the rim. It is about 2 m across. */
-export function swordFern(seed: number): Geometry {
+/** A shuttlecock of fronds, upright in the middle and lying down at the rim. `lift` is the steepest's angle. */
+export function swordFern(seed: number, count: number, lift: number): Geometry {
   const random = seeded(seed);
-  const count = 24;
   return merge(
     Array.from({ length: count }, (_, i) => {
-      const [length, rise, bend] = [random(0.85, 1.3), 1.45 - (0.85 * i) / count, random(0.8, 1.6)];
+      const [length, rise, bend] = [random(0.85, 1.3), lift - (0.85 * i) / count, random(0.8, 1.9)];
       const [azimuth, twist] = [i * GOLDEN_ANGLE + random(-0.3, 0.3), random(-0.7, 0.7)];
       const frond = surface(1, 4, (u, v) => {
         const slope = rise - bend * (1 - v);
         const across = (0.5 - u) * 0.23 * length;
         const y = ((Math.cos(slope) - Math.cos(rise)) * length) / bend + across * twist * (1 - v);
-        const out = scale(heading(azimuth, 0), ((Math.sin(rise) - Math.sin(slope)) * length) / bend);
+        const out = scale(heading(azimuth, 0), 0.06 + ((Math.sin(rise) - Math.sin(slope)) * length) / bend);
         return add(add(out, scale(heading(azimuth + Math.PI / 2, 0), across)), [0, y, 0]);
       });
       // Each frond is shaded by the others towards its foot, and the oldest have turned brown.
-      const tint = i >= count - 2 ? WITHERED : scale(mix(OLD_FROND, NEW_FROND, random() ** 2), random(0.7, 1));
+      const tint = i >= count - 3 ? WITHERED : scale(mix(OLD_FROND, NEW_FROND, random() ** 2), random(0.7, 1));
       const colours = [1, 0.95, 0.7, 0.4, 0.15].flatMap((light) => [...scale(tint, light), ...scale(tint, light)]);
       return { ...frond, colours };
     }),
@@ -218,11 +228,29 @@ export function fallenLimb(seed: number): Geometry {
   return merge([limb, ...twigs].map((rings) => tube(rings, 4)));
 }
 
-/** What a saw left of a giant. */
-export function stump(radius: number, height: number): Geometry {
+/** Dead leaves, strewn over a square metre or two. */
+export function fallenLeaves(seed: number): Geometry {
+  const random = seeded(seed);
+  return merge(
+    Array.from({ length: 9 }, () => {
+      const [azimuth, size, tint] = [
+        random(0, 7),
+        random(0.16, 0.27),
+        mix([0.5, 0.35, 0.3], [1, 1, 0.7], random() ** 2),
+      ];
+      const [way, side] = [heading(azimuth, random(0, 0.4)), heading(azimuth + Math.PI / 2, random(-0.3, 0.3))];
+      const foot: Vec3 = [random(-0.7, 0.7), 0.025, random(-0.7, 0.7)];
+      const card = surface(1, 1, (u, v) => add(foot, scale(add(scale(way, 1 - v), scale(side, u - 0.5)), size)));
+      return { ...card, colours: [...tint, ...tint, ...tint, ...tint] };
+    }),
+  );
+}
+
+/** The foot of a trunk, from its roots to a saw cut: a stump, or on its side a windfall. */
+export function sawnButt(radius: number, height: number, seed: number): Geometry {
   const sides = 44;
   const stem = [0, height].map((y): Ring => ({ centre: [0, y, 0], radius }));
-  const side = buttressed(stem, 0.55, seeded(4));
+  const side = buttressed(stem, 0.55, seeded(seed));
   const rim = Array.from(side.positions).slice(-3 * (sides + 1));
   const top = surface(sides, 1, (u, v) => {
     const at = 3 * Math.round(u * sides);

@@ -1,6 +1,7 @@
 /** The sun, the sky and the haze, which stay about a walker however far they go. */
 import { daylight, dome, type Daylight } from '../../forest/daylight.ts';
 import type { Stage, Vec3 } from '../../stage/index.ts';
+import { mix } from '../../stage/maths.ts';
 
 export interface Day {
   hour: number;
@@ -30,7 +31,10 @@ export class Sky {
     stage.setSky({ radiance: this.light.skyRadiance });
     stage.setFog({ colour: this.light.haze, density: CLEAR_AIR + (THICK_AIR - CLEAR_AIR) * day.mist });
     if (this.#dome) stage.remove(this.#dome as never);
-    this.#dome = stage.add(dome(this.light));
+    // Thick mist hides the sky as it hides the treetops.
+    const { haze, skyRadiance } = this.light;
+    const seen = (direction: Vec3) => mix(skyRadiance(direction), haze, Math.min(day.mist ** 2 * 1.7, 0.9));
+    this.#dome = stage.add(dome({ ...this.light, skyRadiance: seen }));
     this.#shadowAt = '';
   }
 
