@@ -5,7 +5,6 @@ import { direction, FROM_GROUND, Rays } from './rays.ts';
 
 const RINGS = 4;
 const SECTORS = 8;
-const PAIRS = SECTORS / 2;
 const SUN_RAYS = 4;
 /** Floats a cell in `Sky.moments`: mean radiance; irradiance ÷ π facing up, down and sideways; its X and Z vector. */
 export const SKY = 6;
@@ -71,11 +70,9 @@ export function solveSky(grid: Grid, raysPerPatch: number, keep: boolean, outsid
     const ring = Math.floor(patch / SECTORS);
     const turn = (patch + (ring & 1) / 2) / SECTORS;
     const middle = direction(rise(ring, 0.5), turn);
-    // Opposite patches are jittered alike, so that a wall or a forest's edge hides exactly half, whichever way it runs.
-    const pair = ring * PAIRS + (patch % PAIRS);
     const directions = Array.from({ length: raysPerPatch }, (_, ray) => {
-      const within = (ray + (((pair * 3) % PAIRS) + 0.5) / PAIRS) / raysPerPatch;
-      return direction(rise(ring, within), turn + ((((pair * raysPerPatch + ray) * 0.618034) % 1) - 0.5) / SECTORS);
+      const within = (ray + (((patch * 3) % SECTORS) + 0.5) / SECTORS) / raysPerPatch;
+      return direction(rise(ring, within), turn + ((((patch * raysPerPatch + ray) * 0.618034) % 1) - 0.5) / SECTORS);
     });
     sweep(
       grid,

@@ -45,8 +45,8 @@ export class Solver {
       layerHeight,
       !parent,
     );
-    // The outermost and innermost of several levels matter least for the light of the rest.
-    const slight = cells.length > 2 && (!parent || cell === cells.at(-1));
+    // The outermost of several levels matters least.
+    const slight = cells.length > 2 && !parent;
     return solveSkyLevel(grid, Math.ceil(raysPerPatch / (slight ? 2 : 1)), cell !== cells.at(-1), parent);
   }
 

@@ -1,7 +1,7 @@
 export type Tier = 'low' | 'medium' | 'high';
 
 export interface FieldQuality {
-  /** Cells along each side of every level. Odd, so that what stands at a level's centre fills one cell and not four. */
+  /** Cells along each side of every level. */
   columns: number;
   /** Width of the finest level's cells. Each further level's are at least twice as wide. */
   cellMetres: number;
@@ -14,9 +14,9 @@ export interface FieldQuality {
 }
 
 export const FIELD_TIERS: Record<Tier, FieldQuality> = {
-  low: { columns: 47, cellMetres: 0.6, layers: 18, raysPerPatch: 2, scatterAzimuths: 4 },
-  medium: { columns: 67, cellMetres: 0.4, layers: 27, raysPerPatch: 3, scatterAzimuths: 5 },
-  high: { columns: 111, cellMetres: 0.3, layers: 44, raysPerPatch: 6, scatterAzimuths: 8 },
+  low: { columns: 48, cellMetres: 0.6, layers: 18, raysPerPatch: 2, scatterAzimuths: 4 },
+  medium: { columns: 68, cellMetres: 0.4, layers: 27, raysPerPatch: 3, scatterAzimuths: 5 },
+  high: { columns: 112, cellMetres: 0.3, layers: 44, raysPerPatch: 6, scatterAzimuths: 8 },
 };
 
 export function qualityOf(tier: Tier = 'medium'): FieldQuality {

@@ -81,7 +81,7 @@ export function mossAboveOrigin(vertex: Vertex, habit: MossHabit): Vertex {
 
 /** Most on top, least underneath, and on upright faces more towards the rain. */
 export function mossFacing(normal: Vec3, rainSide: Vec3): number {
-  return saturate(0.61 + 0.46 * normal.y + 0.14 * dot(normal, rainSide));
+  return saturate(0.61 + 0.52 * normal.y + 0.14 * dot(normal, rainSide));
 }
 
 /** Damp rises from the root. Level faces hold rain at any height. */
@@ -130,7 +130,7 @@ export function mossSite(surface: Surface, hollow: MossHollow, habit: MossHabit)
   const normal = mix(surface.smoothNormal, surface.normal, 0.35);
   const tree = 1 + surface.varyingB.w;
   const band = mossBand(surface.varyingB.z, surface.smoothNormal.y, habit.bandMetres * tree, habit.aloft);
-  const shade = 1.2 - 0.2 * surface.openSky;
+  const shade = 1.3 - 0.3 * surface.openSky;
   const favour = habit.vigor * mossFacing(normal, habit.rainSide) * band * mix(1, tree, 0.5) * shade;
   // Even the best place keeps some bare wood, or a stump would be a green lump.
   const growth = min(favour, 0.8 + 0.22 * favour) * (1 + patches + crevice);

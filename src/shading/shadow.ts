@@ -11,6 +11,7 @@ import {
   dot,
   dpdx,
   dpdy,
+  exp,
   inverseSqrt,
   length,
   max,
@@ -38,6 +39,8 @@ export const WIDEST_RADIUS = 12;
 export const CASCADE_BLEND = 0.15;
 /** A texel and a bilinear tap blur as much as a disc of this squared radius. */
 const OWN_BLUR = 0.5;
+/** The bias skips about four texels of a crown, whose leaves stop about a third of the light in each metre. */
+const SKIPPED_DEPTH = 1.4;
 /** The golden share of a quarter turn. */
 const RING_TURN = vec2(0.5646349, 0.8253408);
 
@@ -62,6 +65,7 @@ export interface Cascades {
   count: number;
   texels: number;
   mostTaps: number;
+  metresPerUnit: number;
 }
 
 export interface Facet {
@@ -198,5 +202,7 @@ export function shadowSunlight(
     const light = cascadeLight(depths, ranges, cascades, index + i, point, facet.normal, frame.spread);
     lit = mix(lit, light, i < 0.5 ? 1 : 1 - own);
   }
+  const texel = (cascades.first.w * mix(reach, reach * 2.5, last ? 0 : 1 - own) * cascades.metresPerUnit) / reaches.x;
+  if (surface.transmittance.y > 0) lit *= exp(-SKIPPED_DEPTH * texel);
   return { ...sun, shadow: lit, mapped: last ? own : 1 };
 }

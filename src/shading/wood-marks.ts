@@ -155,8 +155,10 @@ export function withScratches(
   if (shown <= 0) return cut;
   const cell = place.position.div(SCRATCH_CELL);
   const random = hashCell(floor(cell));
-  const across = normalize(cross(figure.facing, random.sub(0.5)).add(1e-6));
-  const at = vec2(dot(cell, across), 0.12 * dot(cell, cross(across, figure.facing)))
+  // Crossed twice, since which way `facing` points depends on the screen or the map.
+  const across = normalize(cross(figure.facing, cross(figure.facing, random.sub(0.5))).add(1e-6));
+  const along = abs(dot(cell.sub(floor(cell)).add(4), cross(across, figure.facing)));
+  const at = vec2(dot(cell, across), 0.12 * along)
     .mul(0.3)
     .add(random.xy);
   const texel = readWoodField(field, at, vec2((0.3 * pixel) / SCRATCH_CELL));
@@ -165,7 +167,7 @@ export function withScratches(
     ...cut,
     albedo: cut.albedo.mul(mix(vec3(1), timber.bareTint, scratch)),
     roughness: mix(cut.roughness, 0.7, scratch),
-    slope: cut.slope.add(across.mul(0.3 * scratch)),
+    slope: cut.slope.add(across.mul(0.12 * scratch)),
   };
 }
 

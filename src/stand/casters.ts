@@ -29,7 +29,7 @@ export const CASTER_STEP_METRES = 3;
 /** A plant of at most this size is small, and casts only this near. A larger one casts from farther in proportion. */
 const [SMALL_METRES, SMALL_CASTS_METRES] = [2.5, 15];
 /** For a tree of the reference size: how near it stands, and how near its shadow falls, to be drawn finely. */
-const [NEAREST_METRES, OVERHEAD_METRES, FAR_METRES] = [14, 8, 28];
+const [NEAREST_METRES, OVERHEAD_METRES, FAR_METRES] = [26, 30, 70];
 const LONGEST_SHADOW_METRES = 120;
 const FARTHEST_METRES = 130;
 

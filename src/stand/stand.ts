@@ -339,7 +339,8 @@ export class Stand {
       this.#wind.values.range = wind * this.#crowding || 1;
       this.#wind.followGround(heightAt);
       for (const batch of this.#casters) batch.begin(this.#anchor);
-      shadows.pick(trees, this.#trees, detail * this.#crowding, wind * this.#crowding);
+      // Little sun gets into a crowded stand, so its shadows give up detail sooner than its picture does.
+      shadows.pick(trees, this.#trees, detail * this.#crowding ** 3, wind * this.#crowding);
       shadows.pick(cover, this.#cover, detail, Infinity);
       for (const batch of this.#casters) batch.end();
     }

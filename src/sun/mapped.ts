@@ -43,7 +43,20 @@ export class MappedShadows implements SunMode {
   effect(own: { solid: boolean }): Effect {
     const { cascades: count, mapSize: texels, mostTaps } = this.#settings;
     const [first, second = first, third = first, fourth = first] = this.#cascades.map(({ uniform }) => uniform);
-    const cascades = { first, second, third, fourth, reaches: this.#reaches, count, texels, mostTaps };
+    const policy = this.#policy;
+    const cascades = {
+      first,
+      second,
+      third,
+      fourth,
+      reaches: this.#reaches,
+      count,
+      texels,
+      mostTaps,
+      get metresPerUnit() {
+        return policy.metresPerUnit;
+      },
+    };
     return {
       kind: 'shadow',
       steps: { surface: [readFacet], sun: [shadowSunlight] },

@@ -45,6 +45,8 @@ export async function openPage(path: string, viewport = { width: 960, height: 54
     else if (message.type() === 'warning' && GPU_FAULT.test(text)) faults.push(text);
     else if (message.type() !== 'debug' && !/^BJS - .*Babylon\.js v|GPU stall due to/.test(text)) console.warn(text);
   });
+  // A page has more modules than the 250 whose sizes a browser keeps.
+  await page.addInitScript(() => performance.setResourceTimingBufferSize(5000));
   await page.goto(origin + path);
   return { page, faults };
 }

@@ -5,7 +5,7 @@ import { mix, scale } from '../../stage/maths.ts';
 
 /** Tints of the floor's texture. Moss takes to what is dark, and so keeps off the trail. */
 const DUFF: Vec3 = [0.62, 0.5, 0.34];
-const GREEN: Vec3 = [0.3, 0.62, 0.2];
+const GREEN: Vec3 = [0.36, 0.5, 0.2];
 const TRAIL: Vec3 = [1.2, 1.15, 1];
 
 /** The trail runs along Z. */

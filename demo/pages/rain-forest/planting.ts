@@ -1,5 +1,5 @@
 /** What grows where: the options of `plantForest`, and the few things that are placed one by one. */
-import type { BarkSpecies, PlantForestOptions } from 'oldgrowth/babylon';
+import type { BarkSpecies, PlantForestOptions, Spot } from 'oldgrowth/babylon';
 import { foliage } from '../../forest/materials.ts';
 import { litter, relief, sorrel } from '../../forest/paint.ts';
 import { noise, smoothstep } from '../../forest/random.ts';
@@ -8,7 +8,17 @@ import { log } from '../../forest/wood.ts';
 import type { Geometry, MaterialDescription, MeshDescription, Stage } from '../../stage/index.ts';
 import { above, fernBrake, floorTint, glade, groundHeight, offTrail, STUMP } from './land.ts';
 import { deadLeaf, mapleSpray, needleSpray, swordFrond } from './leaves.ts';
-import { conifer, fallenLeaves, fallenLimb, maple, sawnButt, swordFern, vineMaple, type Plant } from './plants.ts';
+import {
+  conifer,
+  fallenLeaves,
+  fallenLimb,
+  maple,
+  sawnButt,
+  stone,
+  swordFern,
+  vineMaple,
+  type Plant,
+} from './plants.ts';
 
 /** A mesh that wears bark, on either engine. */
 export interface Barked {
@@ -107,6 +117,7 @@ export async function addModels(stage: Stage): Promise<Planting> {
         model: tree('hemlock sapling', sapling, 'western-red-cedar', needles),
         perHectare: 110,
         density: (x, z) => offTrail(4)(x, z) * unframed(x, z) * (1 - 0.7 * glade(x, z)),
+        positions: [0, 1, 2, 3].map(seedlingOnNurseLog),
         scale: [0.45, 1.6],
         lean: 0.08,
       },
@@ -136,7 +147,15 @@ export async function addModels(stage: Stage): Promise<Planting> {
         range: 44,
       },
       {
-        model: herb(fallenLeaves(3), foliage('dead leaves', deadLeaf(), [1, 1, 1], 0.9)),
+        model: herb(stone(), { name: 'stone', colour: [0.11, 0.11, 0.1], normalMap: material.normalMap }),
+        perHectare: 1500,
+        density: offTrail(1),
+        scale: [0.25, 1.1],
+        lean: 0.4,
+        range: 20,
+      },
+      {
+        model: herb(fallenLeaves(3), foliage('dead leaves', deadLeaf(), [0.7, 0.75, 0.7], 0.9)),
         perHectare: 5000,
         lean: 0,
         range: 13,
@@ -167,10 +186,16 @@ export async function addModels(stage: Stage): Promise<Planting> {
   return { options, barked, sawn };
 }
 
+const NURSE_LOG = { position: above(-10, 2, 0.4), rotation: [0, 0.35, -0.02] } as const;
+
+function seedlingOnNurseLog(index: number): Spot {
+  const [[x, y, z], [, yaw], along] = [NURSE_LOG.position, NURSE_LOG.rotation, 5 - 2.3 * index];
+  return { x: x + along * Math.cos(yaw), y: y + 0.4, z: z - along * Math.sin(yaw), scale: 0.25 + 0.2 * (index % 3) };
+}
+
 /** A nurse log, which is large enough to shade the floor and to carry ferns. */
 function addFallen(addBarked: (species: BarkSpecies, description: MeshDescription) => unknown): void {
-  const pose = { position: above(-10, 2, 0.4), rotation: [0, 0.35, -0.02] } as const;
-  addBarked('douglas-fir', { name: 'nurse log', geometry: log(13, 0.7), ...pose });
+  addBarked('douglas-fir', { name: 'nurse log', geometry: log(13, 0.7), ...NURSE_LOG });
 }
 
 /** A stump, and a windfall that was cut where it blocked the trail. */

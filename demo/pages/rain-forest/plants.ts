@@ -135,7 +135,7 @@ export function conifer({ seed, height, radius, bare, limbs }: Conifer): Plant {
       3,
       random,
     );
-    const size = 0.85 + 0.034 * height;
+    const size = 0.62 + 0.04 * height;
     wood.push(tube(limb, 3));
     leaves.push(...sprays(limb, Math.ceil((2.6 * length) / size), size, 0.45, random));
   }
@@ -227,6 +227,14 @@ export function fallenLimb(seed: number): Geometry {
   });
   return merge([limb, ...twigs].map((rings) => tube(rings, 4)));
 }
+
+/** A half-buried stone, a metre across. */
+export const stone = (): Geometry =>
+  surface(12, 5, (u, v) => {
+    const [x, y, z] = heading(2 * Math.PI * u, 1.57 - 2 * v);
+    const radius = 0.5 + 0.16 * noise(1.7 * x + y, 1.7 * z);
+    return [radius * x, 0.5 * radius * y - 0.04, 0.8 * radius * z];
+  });
 
 /** Dead leaves, strewn over a square metre or two. */
 export function fallenLeaves(seed: number): Geometry {

@@ -9,7 +9,10 @@ export interface Day {
   mist: number;
 }
 
-const HAZE: Vec3 = [0.115, 0.175, 0.15];
+const [SUNNY_HAZE, CLOUDY_HAZE]: Vec3[] = [
+  [0.115, 0.175, 0.15],
+  [0.19, 0.235, 0.22],
+];
 /** Per metre, with no mist and with the most. */
 const [CLEAR_AIR, THICK_AIR] = [0.007, 0.024];
 /** The engine's own shadow map, for the steps before `softSun`. It moves in strides, so that its texels stay put. */
@@ -27,7 +30,7 @@ export class Sky {
 
   set(day: Day): void {
     const stage = this.#stage;
-    this.light = daylight(day, HAZE);
+    this.light = daylight(day, mix(SUNNY_HAZE, CLOUDY_HAZE, day.cloud));
     stage.setSky({ radiance: this.light.skyRadiance });
     stage.setFog({ colour: this.light.haze, density: CLEAR_AIR + (THICK_AIR - CLEAR_AIR) * day.mist });
     if (this.#dome) stage.remove(this.#dome as never);
