@@ -12,11 +12,9 @@ test('the first page shows its progress, draws within 8 MB, and takes its steps 
     await built.showStill('trail', { step: 3 });
     return {
       messages: [...messages],
-      files: files.length,
       bytes: files.reduce((sum, file) => sum + file.transferSize, 0),
     };
   });
-  console.log(seen.files, seen.bytes);
   expect(seen.messages).toEqual(expect.arrayContaining([expect.stringMatching(/^Planting… \d+%/), 'Lighting… 100%']));
   expect(seen.bytes).toBeGreaterThan(1e6);
   expect(seen.bytes).toBeLessThan(8e6);

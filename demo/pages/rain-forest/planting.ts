@@ -148,8 +148,8 @@ export async function addModels(stage: Stage): Promise<Planting> {
       },
       {
         model: herb(stone(), { name: 'stone', colour: [0.11, 0.11, 0.1], normalMap: material.normalMap }),
-        perHectare: 1500,
-        density: offTrail(1),
+        perHectare: 2500,
+        density: (x, z) => offTrail(1)(x, z) * (1 - fernBrake(x, z)),
         scale: [0.25, 1.1],
         lean: 0.4,
         range: 20,
@@ -203,7 +203,7 @@ async function addSawn(stage: Stage): Promise<object[]> {
   const { woodMaterial, WOOD_FINISHES, WOOD_SPECIES } = await stage.oldgrowth;
   // Weather has sunk the soft wood of each year, so that wide rings stand out.
   const species = { ...WOOD_SPECIES['douglas-fir'], ringWidth: 0.014, latewood: '#7a5236', waviness: 1, streaks: 1 };
-  const finish = { ...WOOD_FINISHES.raw, tint: '#94846a', weathering: 0.5, soak: 0.5, sawMarks: 0.6 };
+  const finish = { ...WOOD_FINISHES.raw, tint: '#7c6b52', weathering: 0.5, soak: 0.5, sawMarks: 0.6 };
   const material = woodMaterial({ species, finish, cut: 'log', axis: 'y', scene: stage.scene } as never);
   const meshes: MeshDescription[] = [
     {

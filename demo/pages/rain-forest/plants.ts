@@ -1,5 +1,5 @@
 /** The rain forest's plants, grown from rings and cards. Each stands on the origin. */
-import { noise, seeded, type Random } from '../../forest/random.ts';
+import { noise, seeded, smoothstep, type Random } from '../../forest/random.ts';
 import { tube, type Ring } from '../../forest/wood.ts';
 import { merge, surface } from '../../stage/geometry.ts';
 import type { Geometry, Vec3 } from '../../stage/index.ts';
@@ -259,10 +259,21 @@ export function sawnButt(radius: number, height: number, seed: number): Geometry
   const sides = 44;
   const stem = [0, height].map((y): Ring => ({ centre: [0, y, 0], radius }));
   const side = buttressed(stem, 0.55, seeded(seed));
-  const rim = Array.from(side.positions).slice(-3 * (sides + 1));
-  const top = surface(sides, 1, (u, v) => {
-    const at = 3 * Math.round(u * sides);
-    return v ? [0, height, 0] : [rim[at], height, rim[at + 2]];
+  // The two cuts of a felling meet in a step, and the rim has rotted away in bites.
+  const onCut = (x: number, z: number, out: number): Vec3 => {
+    const bite = out ** 6 * 0.3 * Math.max(noise((4 * x) / radius, (4 * z) / radius + seed), 0);
+    return [x, height + radius * (0.24 * smoothstep(-0.1, 0.1, -0.3 - (0.4 * x + z) / radius) - bite), z];
+  };
+  const positions = Array.from(side.positions);
+  const first = positions.length - 3 * (sides + 1);
+  for (let at = first; at < positions.length; at += 3)
+    positions[at + 1] = onCut(positions[at], positions[at + 2], 1)[1];
+  const top = surface(sides, 10, (u, v) => {
+    const at = first + 3 * Math.round(u * sides);
+    return onCut((1 - v) * positions[at], (1 - v) * positions[at + 2], 1 - v);
   });
-  return merge([side, { ...top, normals: Array.from(top.positions, (_, i) => Number(i % 3 === 1)) }]);
+  return merge([
+    { ...side, positions },
+    { ...top, normals: Array.from(top.positions, (_, i) => Number(i % 3 === 1)) },
+  ]);
 }

@@ -54,7 +54,7 @@ export class Steps {
     const { sawn } = this.#planting;
     const unsawn = (mesh: object) => (sawn.includes(mesh) ? false : undefined);
     await this.#run('growMoss', step >= MOSS, { age: 0.5, climate: 0.85, color: [0.115, 0.155, 0.024], on: unsawn });
-    await this.#run('growMoss', step >= MOSS, { age: 0.16, climate: 0.4, on: sawn }, 'young moss');
+    await this.#run('growMoss', step >= MOSS, { age: 0.18, climate: 0.4, on: sawn }, 'young moss');
     await this.#run('softSun', step >= SHADOWS);
     await this.#run('hangMoss', step >= HANGING, { age: 1, climate: 1, range: 40, on: unsawn });
     let report: ((share: number) => void) | undefined = progress('Lighting');
