@@ -4,7 +4,7 @@ import { remember } from '../patch/remember.ts';
 import type { Geometry, MeshPart } from '../tree/part.ts';
 import { classifyMeasured, measurePart, type Classification, type PartMeasure } from '../tree/roles.ts';
 import { LookReader, type ReadLook } from './looks.ts';
-import { readPlacements, type Placement } from './placements.ts';
+import { decorations, readPlacements, type Placement } from './placements.ts';
 import { stateOf } from './state.ts';
 import { Tracker } from './tracker.ts';
 
@@ -193,7 +193,8 @@ class Survey {
       }
     }
     if (!fresh) return;
-    const roles = classifyMeasured(measures);
+    const hung = surveyed.filter(({ placements }) => placements.every(({ mesh, decoration }) => decoration && decorations.has(mesh))).map(({ look }) => look);
+    const roles = classifyMeasured(measures, hung);
     for (const entry of surveyed) Object.assign(entry, roles.get(entry.look));
   }
 }

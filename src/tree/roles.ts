@@ -90,8 +90,11 @@ function isCrown(m: PartMeasure, stems: PartMeasure[], named: (m: PartMeasure) =
   );
 }
 
-/** Classifies parts that were measured one by one, so that a caller can yield between them. */
-export function classifyMeasured(measures: readonly PartMeasure[]): Map<Look, Classification> {
+/**
+ * Classifies parts that were measured one by one, so that a caller can yield between them.
+ * `hung` looks may be anywhere in the air, and so say nothing of what lies under them.
+ */
+export function classifyMeasured(measures: readonly PartMeasure[], hung: readonly Look[] = []): Map<Look, Classification> {
   // Each material is judged by its largest part, and compared with a few of every other's.
   const byLook = new Map<Look, PartMeasure[]>();
   for (const m of measures.toSorted((a, b) => b.area - a.area)) {
@@ -114,7 +117,7 @@ export function classifyMeasured(measures: readonly PartMeasure[]): Map<Look, Cl
     const card = cutOut && look.alphaMode === 'mask';
     const green = m.green > 0.5;
     const count = (test: (other: PartMeasure) => boolean): number =>
-      all.filter((other) => other.part.look !== look && test(other)).length;
+      all.filter((other) => other.part.look !== look && !hung.includes(other.part.look) && test(other)).length;
 
     const shell = m.width > (look.unlit ? 40 : 400) && height > m.width / 3 && m.planar < 0.6 && !cutOut && !green;
     if (shell && !/leaf|bark|plant/.test(name!) && !count((other) => other.high[1] > m.high[1]))
