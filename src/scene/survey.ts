@@ -193,7 +193,9 @@ class Survey {
       }
     }
     if (!fresh) return;
-    const hung = surveyed.filter(({ placements }) => placements.every(({ mesh, decoration }) => decoration && decorations.has(mesh))).map(({ look }) => look);
+    const hung = surveyed
+      .filter(({ placements }) => placements.every(({ mesh, decoration }) => decoration && decorations.has(mesh)))
+      .map(({ look }) => look);
     const roles = classifyMeasured(measures, hung);
     for (const entry of surveyed) Object.assign(entry, roles.get(entry.look));
   }

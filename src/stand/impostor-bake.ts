@@ -148,6 +148,9 @@ function addView(
   });
 }
 
+/** The field's cells spread a crown outwards, so at the mean depth it reads this share of that mean. Fitted on one tree. */
+const FIELD_SHARE = 0.975;
+
 /**
  * The light field, read at the mean depth, gives about the geometric mean of the light at each height. So self-shade
  * is kept relative to that.
@@ -164,7 +167,7 @@ function encodeRow(sums: Float32Array, from: number, to: number, { colors, surfa
   for (let texel = from; texel < to; texel++) {
     const at = CHANNELS * texel;
     if (!sums[at + 3]) continue;
-    sums[at + 6] /= 2 * meanShade;
+    sums[at + 6] /= 2 * meanShade * FIELD_SHARE;
     for (let k = 0; k < 4; k++) {
       colors[4 * texel + k] = toByte(k < 3 ? toSrgb(sums[at + k]) : sums[at + k]);
       surfaces[4 * texel + k] = toByte(sums[at + 4 + k]);

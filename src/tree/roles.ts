@@ -94,7 +94,10 @@ function isCrown(m: PartMeasure, stems: PartMeasure[], named: (m: PartMeasure) =
  * Classifies parts that were measured one by one, so that a caller can yield between them.
  * `hung` looks may be anywhere in the air, and so say nothing of what lies under them.
  */
-export function classifyMeasured(measures: readonly PartMeasure[], hung: readonly Look[] = []): Map<Look, Classification> {
+export function classifyMeasured(
+  measures: readonly PartMeasure[],
+  hung: readonly Look[] = [],
+): Map<Look, Classification> {
   // Each material is judged by its largest part, and compared with a few of every other's.
   const byLook = new Map<Look, PartMeasure[]>();
   for (const m of measures.toSorted((a, b) => b.area - a.area)) {
