@@ -8,9 +8,9 @@ import type { InstancedMesh } from 'three';
 import { geometryArrays } from '../demo/stage/geometry.ts';
 import type { Geometry, Stage, View } from '../demo/stage/index.ts';
 import { add, cross, dot, normalise, placementMatrix, scale } from '../demo/stage/maths.ts';
-import { makeLevels } from '../src/stand/levels.ts';
-import { blend, derivePart, extentOf, type PlantPart } from '../src/stand/shape.ts';
-import type { Look } from '../src/tree/part.ts';
+import { makeLevels } from '../src/features/stand/levels.ts';
+import { blend, derivePart, extentOf, type PlantPart } from '../src/features/stand/shape.ts';
+import type { Look } from '../src/core/part.ts';
 import { SUN, type Place, type Species, type StandScene } from './stand-scene.ts';
 
 const CELL_METRES = 24;

@@ -9,7 +9,7 @@ import { Packer, type PackerOptions } from './assets/pack/packer.ts';
 export { type AuditOptions, DEFAULT_BUDGETS, type Finding } from './assets/audit.ts';
 export type { Change, FixReport } from './assets/fix.ts';
 export type { Budgets, Severity } from './assets/rules/rule.ts';
-export type { Role } from './tree/roles.ts';
+export type { Role } from './scene/roles/classify.ts';
 
 export interface FixOptions extends AuditOptions {
   /** Receives what was changed and what was left. Without it, both go to the document's logger. */

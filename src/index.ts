@@ -4,5 +4,5 @@ export { LightField, type Light } from './light/field.ts';
 export type { CanopyMap, FieldScene, ListedTree, Medium, Occluder } from './light/scene.ts';
 export { loadField, solveField, type SolveOptions } from './light/solve.ts';
 export { FIELD_TIERS, type Tier } from './light/tiers.ts';
-export type { Geometry, Image, Look, MeshPart, Point, Rgb } from './tree/part.ts';
-export * from './wood/public.ts';
+export type { Geometry, Image, Look, MeshPart, Point, Rgb } from './core/part.ts';
+export * from './features/wood/public.ts';

@@ -1,8 +1,8 @@
 import { geometryArrays } from '../../demo/stage/geometry.ts';
 import type { Bitmap, MeshDescription } from '../../demo/stage/index.ts';
-import type { BarkSpecies } from '../../src/bark/public.ts';
-import { generatedBarkSet } from '../../src/bark/sets.ts';
-import type { DataTexture } from '../../src/patch/texture.ts';
+import type { BarkSpecies } from '../../src/features/bark/public.ts';
+import { generatedBarkSet } from '../../src/features/bark/sets.ts';
+import type { DataTexture } from '../../src/core/texture.ts';
 
 /** Each of `channels` is one of the texture's, or `none` or `full`. */
 function remap({ data, width, height }: DataTexture, ...channels: (number | 'none' | 'full')[]): Bitmap {

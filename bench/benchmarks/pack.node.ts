@@ -6,7 +6,7 @@ import { encodeImage, toTexels } from '../../src/assets/images.ts';
 import { transcodeKtx2 } from '../../src/assets/ktx2.ts';
 import { renormalise } from '../../src/assets/normal-map.ts';
 import { encoderOptions } from '../../src/assets/pack/compress.ts';
-import type { Image } from '../../src/tree/part.ts';
+import type { Image } from '../../src/core/part.ts';
 import { ROOT } from '../../tools/project.ts';
 import { buildCommandLine, ezTreeAsset, inTemporaryFolder, timeProcess } from '../command-line.ts';
 import { compare, type NodeBenchmark } from '../measure.ts';

@@ -1,4 +1,4 @@
-import type { BarkMaps, BarkOptions, BarkSpecies } from '../../src/bark/public.ts';
+import type { BarkMaps, BarkOptions, BarkSpecies } from '../../src/features/bark/public.ts';
 import { daylight, lighter } from '../forest/daylight.ts';
 import { photographUrl } from '../forest/materials.ts';
 import type { NamedView, Page } from '../shell/page.ts';

@@ -1,4 +1,4 @@
-import type { Image } from '../tree/part.ts';
+import type { Image } from '../core/part.ts';
 import { leastAlpha } from './images.ts';
 
 /** Below this a texel shows nothing, so its colour is free. JPEG masks never reach 0. */

@@ -1,5 +1,5 @@
 import type { Document } from '@gltf-transform/core';
-import type { Role } from '../tree/roles.ts';
+import type { Role } from '../scene/roles/classify.ts';
 import { textureReader } from './images.ts';
 import { InputError } from './input.ts';
 import { MEASURE_SIDE, measureModel, type ModelFacts, type ReadTexture } from './material-facts.ts';

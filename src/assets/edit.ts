@@ -1,6 +1,6 @@
 /** Changes to materials, textures and scan maps, for the rules' repairs. */
 import type { Material, Texture } from '@gltf-transform/core';
-import type { Image } from '../tree/part.ts';
+import type { Image } from '../core/part.ts';
 import { decodeImage, encodeImage, imageOf, readHeader } from './images.ts';
 import type { MaterialFacts } from './material-facts.ts';
 import { type Slot, transformOf } from './sampling.ts';

@@ -1,8 +1,8 @@
 import { createRequire } from 'node:module';
 import type { Texture } from '@gltf-transform/core';
 import type { Sharp } from 'sharp';
-import { remember } from '../patch/remember.ts';
-import type { Image } from '../tree/part.ts';
+import { remember } from '../core/remember.ts';
+import type { Image } from '../core/part.ts';
 import type { ImageFile, ImageHeader } from './image-file.ts';
 import { InputError, LIMITS, reading } from './input.ts';
 import { isKtx2, readKtx2Header, transcodeKtx2 } from './ktx2.ts';

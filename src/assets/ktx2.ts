@@ -1,4 +1,4 @@
-import type { Image } from '../tree/part.ts';
+import type { Image } from '../core/part.ts';
 import type { ImageHeader } from './image-file.ts';
 
 const UASTC_RGB = 0;

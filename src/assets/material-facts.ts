@@ -1,6 +1,6 @@
 import type { Document, Material, Texture } from '@gltf-transform/core';
-import type { Image, Look } from '../tree/part.ts';
-import { type Classification, classifyMeasured, measurePart, type PartMeasure } from '../tree/roles.ts';
+import type { Image, Look } from '../core/part.ts';
+import { type Classification, classifyMeasured, measurePart, type PartMeasure } from '../scene/roles/classify.ts';
 import { type Bounds, boundsOf } from './bounds.ts';
 import type { ImageHeader } from './image-file.ts';
 import { gpuBytes, imageOf, readHeader } from './images.ts';

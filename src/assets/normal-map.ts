@@ -1,4 +1,4 @@
-import type { Image } from '../tree/part.ts';
+import type { Image } from '../core/part.ts';
 import type { ImageFile, ImageHeader } from './image-file.ts';
 import { decodeImage } from './images.ts';
 import { channelsAt, evenPoints, normalised, Samples } from './stats.ts';

@@ -1,4 +1,4 @@
-import type { Role } from '../tree/roles.ts';
+import type { Role } from '../scene/roles/classify.ts';
 import { type AuditOptions, diagnose, type Diagnosis, examineModel, examineScan, type Finding } from './audit.ts';
 import { readFloatImage } from './float-image.ts';
 import { describeError } from './input.ts';

@@ -1,5 +1,5 @@
-import type { Image } from '../tree/part.ts';
-import { type Role, roleNamed } from '../tree/roles.ts';
+import type { Image } from '../core/part.ts';
+import { type Role, roleNamed } from '../scene/roles/classify.ts';
 import { copyChannel } from './alpha.ts';
 import type { ImageHeader } from './image-file.ts';
 import { decodeImage, gpuBytes, leastAlpha, openImage, readHeader, toTexels } from './images.ts';

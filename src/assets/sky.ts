@@ -1,6 +1,6 @@
-import { luminance } from '../shading/brdf-convert.ts';
+import { luminance } from '../shading/brdf/convert.ts';
 import { dot, normalize, vec3, type Vec3 } from '../shading/gpu.ts';
-import type { Point, Rgb } from '../tree/part.ts';
+import type { Point, Rgb } from '../core/part.ts';
 import type { FloatImage } from './float-image.ts';
 import { InputError } from './input.ts';
 

@@ -1,6 +1,6 @@
-import { luminance } from '../shading/brdf-convert.ts';
+import { luminance } from '../shading/brdf/convert.ts';
 import { vec3 } from '../shading/gpu.ts';
-import type { Image } from '../tree/part.ts';
+import type { Image } from '../core/part.ts';
 import { LINEAR_OF_BYTE } from './images.ts';
 
 /** A quantity at a set of points. Quantities of one surface share their points and weights. */

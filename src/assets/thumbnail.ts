@@ -1,5 +1,5 @@
 import { cross, dot, normalize, vec3, type Vec3 } from '../shading/gpu.ts';
-import type { Image, MeshPart } from '../tree/part.ts';
+import type { Image, MeshPart } from '../core/part.ts';
 import { boundsOf } from './bounds.ts';
 import type { FloatImage } from './float-image.ts';
 import { LINEAR_OF_BYTE, openTexels, toSrgbByte } from './images.ts';

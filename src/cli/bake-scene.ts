@@ -2,11 +2,11 @@
 import type { Document, Node } from '@gltf-transform/core';
 import type { Light } from '@gltf-transform/extensions';
 import { documentParts } from '../assets/parts.ts';
-import { THIN_LEAF, withTransmission } from '../forest/leaf.ts';
-import { MEDIA, PLAYER, SEE_THROUGH } from '../forest/occluders.ts';
+import { THIN_LEAF, withTransmission } from '../features/forest/leaf.ts';
+import { MEDIA, PLAYER, SEE_THROUGH } from '../features/forest/occluders.ts';
 import type { Occluder } from '../light/scene.ts';
-import type { Point } from '../tree/part.ts';
-import { classifyParts } from '../tree/roles.ts';
+import type { Point } from '../core/part.ts';
+import { classifyParts } from '../scene/roles/classify.ts';
 
 export async function documentOccluders(document: Document): Promise<Occluder[]> {
   const parts = await documentParts(document);

@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { Tier } from '../light/tiers.ts';
-import type { Point } from '../tree/part.ts';
+import type { Point } from '../core/part.ts';
 import { printable } from './text.ts';
 
 interface BakeOptions {

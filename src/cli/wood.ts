@@ -1,7 +1,7 @@
 import { InvalidArgumentError, type Command } from 'commander';
-import type { WoodOptions } from '../wood/options.ts';
-import { WOOD_FINISHES } from '../wood/finishes.ts';
-import { WOOD_SPECIES } from '../wood/species.ts';
+import type { WoodOptions } from '../features/wood/options.ts';
+import { WOOD_FINISHES } from '../features/wood/finishes.ts';
+import { WOOD_SPECIES } from '../features/wood/species.ts';
 import { printable } from './text.ts';
 
 const LARGEST_MAP = 4096;
@@ -43,7 +43,7 @@ async function run(
   input: string,
   options: WoodOptions & { output: string; material?: string[]; size?: number },
 ): Promise<void> {
-  const { bakeWoodFile } = await import('../wood/bake/file.ts');
+  const { bakeWoodFile } = await import('../features/wood/bake/file.ts');
   const { output, material: materials } = options;
   const { size, unwrapped, texelSize, dropped } = await bakeWoodFile(input, output, { ...options, materials });
   for (const name of dropped) console.error(`oldgrowth: the extension ${printable(name)} was left out.`);

@@ -1,4 +1,4 @@
-/** All levels in one 3D texture, as src/shading/field.ts reads them. */
+/** All levels in one 3D texture, as src/shading/light/field.ts reads them. */
 import { STORED, type StoredLevel } from './stored.ts';
 import { toHalf } from './half.ts';
 

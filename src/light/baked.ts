@@ -2,7 +2,7 @@
  * Reads a baked field. Version 1 is "OGLF", a little-endian 32-bit version, then a gzip stream, whose checksum guards:
  * the header's length in 32 bits, the header as JSON, and for each level its ground as floats and its light as bytes.
  */
-import type { Point } from '../tree/part.ts';
+import type { Point } from '../core/part.ts';
 import { MAX_LEVELS } from './atlas.ts';
 import { fingerprintOf, isMirrored, type Fingerprint } from './fingerprint.ts';
 import { SKY_X, STORED, SUN_SCATTER_X, type StoredLevel } from './stored.ts';

@@ -1,5 +1,5 @@
 /** Light that reaches each cell unscattered, as it enters the cell. */
-import type { Point } from '../tree/part.ts';
+import type { Point } from '../core/part.ts';
 import type { Grid } from './grid.ts';
 import { direction, FROM_GROUND, Rays } from './rays.ts';
 

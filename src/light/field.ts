@@ -1,5 +1,5 @@
 /** A solved field as two textures and their uniforms, and its lookup on the CPU. */
-import type { DataTexture } from '../patch/texture.ts';
+import type { DataTexture } from '../core/texture.ts';
 import {
   fetchField,
   fieldGround,
@@ -10,9 +10,9 @@ import {
   fieldSunScatter,
   type FieldLayout,
   type FieldSample,
-} from '../shading/field.ts';
+} from '../shading/light/field.ts';
 import { vec3, vec4, type Texture3D, type Vec3 } from '../shading/gpu.ts';
-import type { Point, Rgb } from '../tree/part.ts';
+import type { Point, Rgb } from '../core/part.ts';
 import { LAYOUT, packAtlas, type Atlas } from './atlas.ts';
 import { clamp } from './grid.ts';
 import { fromHalf } from './half.ts';

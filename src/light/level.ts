@@ -1,5 +1,5 @@
 /** Solves one level, starting its rays from the next coarser one. */
-import type { Point } from '../tree/part.ts';
+import type { Point } from '../core/part.ts';
 import { solveSky, solveSun, type Sky } from './direct.ts';
 import { finishLevel } from './finish.ts';
 import type { StoredLevel } from './stored.ts';

@@ -1,5 +1,5 @@
 /** A light field that follows a running scene: solved in a worker, and faded from old light to new. */
-import type { Geometry, Look, Point } from '../tree/part.ts';
+import type { Geometry, Look, Point } from '../core/part.ts';
 import type { Atlas } from './atlas.ts';
 import { Copier, pause } from './copy.ts';
 import { LightField } from './field.ts';

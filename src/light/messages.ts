@@ -1,5 +1,5 @@
 /** What passes between `LiveField` and its worker. */
-import type { Geometry, Look, Point } from '../tree/part.ts';
+import type { Geometry, Look, Point } from '../core/part.ts';
 import type { Atlas } from './atlas.ts';
 import type { FieldScene, Occluder } from './scene.ts';
 import type { Tier } from './tiers.ts';

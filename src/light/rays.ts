@@ -2,7 +2,7 @@
  * Parallel rays through a grid, in whole-cell steps, so that each cell lies on one ray and nothing blurs. The rays are
  * straight in the world: between columns they shift by as many layers as the ground does.
  */
-import type { Point } from '../tree/part.ts';
+import type { Point } from '../core/part.ts';
 import { DEPTHS, depthOfStep, firstX, firstZ, type Grid } from './grid.ts';
 
 export const FROM_GROUND = -1;

@@ -2,7 +2,7 @@
  * Light scattered by leaves, bark and ground. Four numbers travel along a ray: the mean of R, G and B for the sky's
  * light and for the sun's, and the red and blue of their sum. The sky's radiance is 1 and the sun's irradiance is π.
  */
-import type { Point } from '../tree/part.ts';
+import type { Point } from '../core/part.ts';
 import { CLEAR, SKY } from './direct.ts';
 import { BACKWARD, EXPOSURE, LEAFY, OPTICS, type Grid } from './grid.ts';
 import { direction, FROM_GROUND, Rays } from './rays.ts';

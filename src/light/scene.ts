@@ -1,5 +1,5 @@
 /** What a light field is solved from. */
-import type { MeshPart, Point, Rgb } from '../tree/part.ts';
+import type { MeshPart, Point, Rgb } from '../core/part.ts';
 
 /** `timber` is trunks and twigs; `solid` is walls, rocks and anything else. Foliage without transmission is opaque. */
 export type Medium = 'foliage' | 'timber' | 'ground' | 'solid';

@@ -1,5 +1,5 @@
 /** The worker's side of `LiveField`, free of the worker's globals. */
-import type { Geometry, Look } from '../tree/part.ts';
+import type { Geometry, Look } from '../core/part.ts';
 import { packAtlas } from './atlas.ts';
 import { readBaked, type Baked } from './baked.ts';
 import type { Level } from './level.ts';

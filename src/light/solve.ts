@@ -1,4 +1,4 @@
-import type { Point } from '../tree/part.ts';
+import type { Point } from '../core/part.ts';
 import { packAtlas } from './atlas.ts';
 import { readBaked } from './baked.ts';
 import { pause } from './copy.ts';

@@ -1,5 +1,5 @@
 /** Solves a world's levels, and keeps those that a change of sun or focus leaves valid. */
-import type { Point } from '../tree/part.ts';
+import type { Point } from '../core/part.ts';
 import { clamp } from './grid.ts';
 import { solveLevel, solveSkyLevel, type Level, type SkyLevel } from './level.ts';
 import { planLevels, type Plan } from './plan.ts';

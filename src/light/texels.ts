@@ -1,4 +1,4 @@
-import type { Image, Look } from '../tree/part.ts';
+import type { Image, Look } from '../core/part.ts';
 
 const LINEAR = /* @__PURE__ */ Float32Array.from({ length: 256 }, (_, byte) =>
   byte < 11 ? byte / 3294.6 : ((byte / 255 + 0.055) / 1.055) ** 2.4,

@@ -1,4 +1,4 @@
-import type { Geometry, Image, Look } from '../tree/part.ts';
+import type { Geometry, Image, Look } from '../core/part.ts';
 import { channelAt, coverageOf, texelAt } from './texels.ts';
 
 export const IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];

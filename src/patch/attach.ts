@@ -1,9 +1,9 @@
 import { isTextureType, type ShaderCode } from './code.ts';
 import type { Effect, EffectKind } from './effect.ts';
-import type { Patcher } from './host.ts';
-import { interpose } from './interpose.ts';
+import type { Patcher } from '../scene/host.ts';
+import { interpose } from '../core/interpose.ts';
 import { MAX_TEXTURES, Patch } from './patch.ts';
-import { remember } from './remember.ts';
+import { remember } from '../core/remember.ts';
 
 /** Where a material has too few texture units, effects give theirs up in this order. */
 const DROP_ORDER: readonly EffectKind[] = ['moss', 'shadow', 'light', 'base'];

@@ -1,5 +1,5 @@
 import type { PatchTexture } from './effect.ts';
-import type { DataTexture } from './texture.ts';
+import type { DataTexture } from '../core/texture.ts';
 
 /** How one engine holds a `DataTexture`. */
 export interface TextureUploader<Native> {

@@ -1,6 +1,6 @@
-import type { Geometry, Point, Rgb } from '../tree/part.ts';
+import type { Geometry, Point, Rgb } from '../core/part.ts';
 import type { ShaderCode } from './code.ts';
-import type { DataTexture } from './texture.ts';
+import type { DataTexture } from '../core/texture.ts';
 
 export const STAGES = ['vertex', 'cutout', 'surface', 'sun', 'lamp', 'ambient', 'outgoing'] as const;
 export type Stage = (typeof STAGES)[number];

@@ -1,7 +1,7 @@
 /** `Vertex.identity` for a mesh: a number that it keeps for life, and that the same scene gives it on every load. */
 import { cellRandom, vec3 } from '../shading/gpu.ts';
-import { hashNumbers } from './maths.ts';
-import { remember } from './remember.ts';
+import { hashNumbers } from '../core/maths.ts';
+import { remember } from '../core/remember.ts';
 
 /** The uniform that holds it. */
 export const IDENTITY = 'ogIdentity';

@@ -1,4 +1,4 @@
-import { finishAmbient, finishSunlight } from '../generated/occlusion.ts';
+import { finishAmbient, finishSunlight } from '../generated/light/occlusion.ts';
 import { Ambient, Cutout, Lamp, Outgoing, Sunlight, Surface, Vertex, World } from '../generated/stages.ts';
 import {
   isTextureType,
@@ -10,7 +10,7 @@ import {
   type TextureType,
 } from './code.ts';
 import { EFFECT_KINDS, STAGES, type Effect, type PatchTexture, type Stage } from './effect.ts';
-import { remember } from './remember.ts';
+import { remember } from '../core/remember.ts';
 import { declareVariable, floatCount, UniformLayout, UNIFORMS } from './uniforms.ts';
 
 /** Scanned bark, the light field, the sun's maps and moss, all at once. */

@@ -1,6 +1,6 @@
 /** The sky's half of the split sum. Every texel is summed, not sampled, so a small sun leaves no speckle. */
-import { distributionGgx, roughnessToAlpha } from '../shading/brdf.ts';
-import { panoramaDirection } from '../shading/brdf-sampling.ts';
+import { distributionGgx, roughnessToAlpha } from '../shading/brdf/brdf.ts';
+import { panoramaDirection } from '../shading/brdf/sampling.ts';
 import { vec2 } from '../shading/gpu.ts';
 import { emptyPanorama, resizePanorama, samplePanorama, type Panorama } from './panorama.ts';
 

@@ -1,5 +1,5 @@
 import { mix, vec3, type Vec3 } from '../shading/gpu.ts';
-import { panoramaUv } from '../shading/brdf-sampling.ts';
+import { panoramaUv } from '../shading/brdf/sampling.ts';
 
 /** An equirectangular sky of linear RGBA, as .hdr readers give it. Row 0 is straight up (+Y); the middle faces +X. */
 export interface Panorama {

@@ -1,6 +1,6 @@
 /** The material's half of the split sum: what one bounce off GGX facets returns of a uniform sky. */
-import { splitSumSample } from '../shading/brdf-sampling.ts';
-import { roughnessToAlpha } from '../shading/brdf.ts';
+import { splitSumSample } from '../shading/brdf/sampling.ts';
+import { roughnessToAlpha } from '../shading/brdf/brdf.ts';
 import { mix, vec2, type Vec2 } from '../shading/gpu.ts';
 
 /** Two floats a texel, F0's scale and a bias. The cosine of the view runs along a row, and roughness down the rows. */

@@ -1,4 +1,4 @@
-import { cloudAmbient, cloudSunlight } from '../generated/cloud.ts';
+import { cloudAmbient, cloudSunlight } from '../generated/weather/cloud.ts';
 import type { Effect } from '../patch/effect.ts';
 
 /** Moves light from the sun to the sky as `weather.overcast` rises. */

@@ -1,9 +1,9 @@
 /** Turns an engine's material into a `Look`, reading its textures through the GPU. */
 import { effectsOn } from '../patch/attach.ts';
-import type { MaterialFacts, SceneHost, TextureFacts } from '../patch/host.ts';
-import { remember } from '../patch/remember.ts';
-import { PROBE_BANDS_PER_PICTURE, PROBE_LEVELS } from '../shading/probe.ts';
-import type { Image, Look } from '../tree/part.ts';
+import type { MaterialFacts, SceneHost, TextureFacts } from './host.ts';
+import { remember } from '../core/remember.ts';
+import { PROBE_BANDS_PER_PICTURE, PROBE_LEVELS } from '../shading/texture/probe.ts';
+import type { Image, Look } from '../core/part.ts';
 
 /** A row of 64 texels is the least that WebGPU reads back without padding. */
 const [SMALL, LARGE] = [64, 256];

@@ -1,7 +1,7 @@
 /** Reads where one mesh stands, and keeps a game's own culling from passing for a change in the forest. */
-import type { MeshFacts, SceneHost } from '../patch/host.ts';
-import { hashNumbers } from '../patch/maths.ts';
-import type { Geometry } from '../tree/part.ts';
+import type { MeshFacts, SceneHost } from './host.ts';
+import { hashNumbers } from '../core/maths.ts';
+import type { Geometry } from '../core/part.ts';
 
 /** One geometry of one mesh. */
 export interface Placement extends MeshFacts {

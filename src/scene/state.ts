@@ -1,5 +1,5 @@
-import type { SceneHost, Sun, View } from '../patch/host.ts';
-import { remember } from '../patch/remember.ts';
+import type { SceneHost, Sun, View } from './host.ts';
+import { remember } from '../core/remember.ts';
 import { weatherOf, type Weather } from './weather.ts';
 
 /** What a scene's shaders share in one frame: its sun, camera, clock and weather. */

@@ -1,8 +1,8 @@
 /** Keeps a scene described as plain data, with each material's role, for all the capabilities that watch it. */
-import type { SceneHost } from '../patch/host.ts';
-import { remember } from '../patch/remember.ts';
-import type { Geometry, MeshPart } from '../tree/part.ts';
-import { classifyMeasured, measurePart, type Classification, type PartMeasure } from '../tree/roles.ts';
+import type { SceneHost } from './host.ts';
+import { remember } from '../core/remember.ts';
+import type { Geometry, MeshPart } from '../core/part.ts';
+import { classifyMeasured, measurePart, type Classification, type PartMeasure } from './roles/classify.ts';
 import { LookReader, type ReadLook } from './looks.ts';
 import { decorations, readPlacements, type Placement } from './placements.ts';
 import { stateOf } from './state.ts';

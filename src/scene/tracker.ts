@@ -1,5 +1,5 @@
 /** Notices meshes and materials that come, go and move, without allocating in a frame in which none does. */
-import type { SceneHost } from '../patch/host.ts';
+import type { SceneHost } from './host.ts';
 import { contributions } from './placements.ts';
 
 export interface TrackedMesh {

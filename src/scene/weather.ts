@@ -1,4 +1,4 @@
-import { remember } from '../patch/remember.ts';
+import { remember } from '../core/remember.ts';
 
 export interface WeatherValues {
   /** 0 is a clear sky. At 1 the sun is gone, and the sky is brighter for it. */

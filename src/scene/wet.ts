@@ -1,4 +1,4 @@
-import { wetSurface } from '../generated/wet.ts';
+import { wetSurface } from '../generated/weather/wet.ts';
 import type { Effect } from '../patch/effect.ts';
 
 /** Makes a material follow `weather.wetness`. It needs no texture, and changes nothing when dry. */

@@ -1,6 +1,6 @@
-import { packTileColor, packTileRelief, packTileSurface } from '../generated/tile.ts';
+import { packTileColor, packTileRelief, packTileSurface } from '../generated/texture/tile.ts';
 import type { ShaderCode } from '../patch/code.ts';
-import type { DataTexture } from '../patch/texture.ts';
+import type { DataTexture } from '../core/texture.ts';
 import { runPasses } from './passes.ts';
 
 export interface TileRecipe {

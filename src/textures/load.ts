@@ -1,7 +1,7 @@
 /** Fetches maps and makes textures of them. Row 0, at v = 0, is an image's top row, as it is in KTX2 and glTF. */
-import { packScanSurface } from '../generated/tile.ts';
+import { packScanSurface } from '../generated/texture/tile.ts';
 import type { PatchTexture } from '../patch/effect.ts';
-import { remember } from '../patch/remember.ts';
+import { remember } from '../core/remember.ts';
 import { tilingTexture } from './generate.ts';
 import { runPasses } from './passes.ts';
 

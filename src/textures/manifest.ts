@@ -1,5 +1,5 @@
 /** The `manifest.json` that `oldgrowth pack` writes beside a scan's textures. */
-import type { Rgb } from '../tree/part.ts';
+import type { Rgb } from '../core/part.ts';
 
 export const MANIFEST_VERSION = 1;
 

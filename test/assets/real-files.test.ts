@@ -3,7 +3,7 @@ import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import { documentParts } from '../../src/assets/parts.ts';
 import { readModel } from '../../src/assets/read-model.ts';
-import { classifyParts } from '../../src/tree/roles.ts';
+import { classifyParts } from '../../src/scene/roles/classify.ts';
 import { auditPath } from './fixtures.ts';
 
 // Other people's files, which are not part of the repository.

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { tube } from '../../demo/forest/wood.ts';
 import { geometryArrays, surface } from '../../demo/stage/geometry.ts';
-import { findLimbs } from '../../src/tree/limbs.ts';
+import { findLimbs } from '../../src/scene/limbs/limbs.ts';
 
 const between = (min, max) => fc.double({ min, max, noNaN: true });
 const vertices = ({ positions }) =>

@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import sharp from 'sharp';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { readBarkOptions } from '../../src/bark/options.ts';
+import { readBarkOptions } from '../../src/features/bark/options.ts';
 import { ROOT } from '../../tools/project.ts';
 import { onStage, TARGETS } from '../support/index.ts';
 

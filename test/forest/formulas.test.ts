@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { adaptedGain } from '../../src/forest/adaptation.ts';
-import { THIN_LEAF } from '../../src/forest/leaf.ts';
-import { easedGain } from '../../src/shading/forest.ts';
+import { adaptedGain } from '../../src/features/forest/adaptation.ts';
+import { THIN_LEAF } from '../../src/features/forest/leaf.ts';
+import { easedGain } from '../../src/shading/light/forest.ts';
 import { vec3 } from '../../src/shading/gpu.ts';
-import { leafLobes, wrappedCosine } from '../../src/shading/leaf.ts';
-import { grazingOcclusion, microShadow, specularOcclusion } from '../../src/shading/occlusion.ts';
+import { leafLobes, wrappedCosine } from '../../src/shading/light/leaf.ts';
+import { grazingOcclusion, microShadow, specularOcclusion } from '../../src/shading/light/occlusion.ts';
 
 const share = fc.double({ min: 0, max: 1, noNaN: true });
 const check = (...args) => fc.assert(fc.property(...args), { seed: 2, numRuns: 50 });

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { dot, vec2, vec3 } from '../../src/shading/gpu.ts';
-import { cushionMossTexel, featherMossTexel } from '../../src/shading/moss-tile.ts';
-import { mossAmbient, mossLamp } from '../../src/shading/moss.ts';
-import { soakedShare, wetSurface } from '../../src/shading/wet.ts';
+import { cushionMossTexel, featherMossTexel } from '../../src/shading/moss/tile.ts';
+import { mossAmbient, mossLamp } from '../../src/shading/moss/moss.ts';
+import { soakedShare, wetSurface } from '../../src/shading/weather/wet.ts';
 
 const share = fc.double({ min: 0, max: 1, noNaN: true });
 const UP = vec3(0, 1, 0);

@@ -3,10 +3,10 @@ import { expect, test } from 'vitest';
 import { merge } from '../../demo/stage/geometry.ts';
 import { placementMatrix } from '../../demo/stage/maths.ts';
 import { fromHalf } from '../../src/light/half.ts';
-import { cardsOf } from '../../src/moss/cards.ts';
-import { checked, DEFAULT_AMOUNTS } from '../../src/moss/options.ts';
-import { luckOf, RootMap } from '../../src/moss/root-map.ts';
-import { findTrees } from '../../src/moss/trees.ts';
+import { cardsOf } from '../../src/features/moss/cards.ts';
+import { checked, DEFAULT_AMOUNTS } from '../../src/features/moss/options.ts';
+import { luckOf, RootMap } from '../../src/features/moss/root-map.ts';
+import { findTrees } from '../../src/features/moss/trees.ts';
 import { pole, tree } from './scenes.ts';
 
 const body = ({ positions, indices }, placements = [{}]) => ({

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readField, repairSurface } from '../../src/generated/forest.ts';
-import { fieldInputs } from '../../src/forest/effects.ts';
+import { readField, repairSurface } from '../../src/generated/light/forest.ts';
+import { fieldInputs } from '../../src/features/forest/effects.ts';
 import { LightField } from '../../src/light/field.ts';
 import { attachEffect, droppedEffects } from '../../src/patch/attach.ts';
 import { TextureCache } from '../../src/patch/bindings.ts';
-import { interpose } from '../../src/patch/interpose.ts';
+import { interpose } from '../../src/core/interpose.ts';
 import { Patch } from '../../src/patch/patch.ts';
 import { UniformLayout } from '../../src/patch/uniforms.ts';
 

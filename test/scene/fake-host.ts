@@ -1,4 +1,4 @@
-import { hashNumbers } from '../../src/patch/maths.ts';
+import { hashNumbers } from '../../src/core/maths.ts';
 
 export const CARD = { positions: new Float32Array([0, 0, 0, 1, 0, 0, 0, 1, 0]), indices: new Uint32Array([0, 1, 2]) };
 

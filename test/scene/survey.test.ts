@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { OccluderPicker } from '../../src/forest/occluders.ts';
-import { planMaterial } from '../../src/forest/plan.ts';
+import { OccluderPicker } from '../../src/features/forest/occluders.ts';
+import { planMaterial } from '../../src/features/forest/plan.ts';
 import { selects } from '../../src/scene/selector.ts';
 import { watchScene } from '../../src/scene/survey.ts';
 import { weatherOf } from '../../src/scene/weather.ts';

@@ -1,17 +1,17 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Matrix4, PerspectiveCamera } from 'three';
 import { describe, expect, test } from 'vitest';
-import { leafHeap } from '../../src/shading/impostor.ts';
+import { leafHeap } from '../../src/shading/stand/impostor.ts';
 import { cellRandom, dot, normalize, vec3 } from '../../src/shading/gpu.ts';
-import { decodeLevels, encodeLevels } from '../../src/stand/baked.ts';
-import { Batch } from '../../src/stand/batch.ts';
-import { bakeImpostor } from '../../src/stand/impostor-bake.ts';
-import { makeLevels } from '../../src/stand/levels.ts';
-import { basisOf, rasterise } from '../../src/stand/raster.ts';
-import { derivePart, extentOf } from '../../src/stand/shape.ts';
-import { coveredWidths, measureTrunk } from '../../src/stand/trunk.ts';
-import { ViewPicker } from '../../src/stand/view.ts';
-import { Woods } from '../../src/stand/woods.ts';
+import { decodeLevels, encodeLevels } from '../../src/features/stand/baked.ts';
+import { Batch } from '../../src/features/stand/batch.ts';
+import { bakeImpostor } from '../../src/features/stand/impostor-bake.ts';
+import { makeLevels } from '../../src/features/stand/levels.ts';
+import { basisOf, rasterise } from '../../src/features/stand/raster.ts';
+import { derivePart, extentOf } from '../../src/features/stand/shape.ts';
+import { coveredWidths, measureTrunk } from '../../src/features/stand/trunk.ts';
+import { ViewPicker } from '../../src/features/stand/view.ts';
+import { Woods } from '../../src/features/stand/woods.ts';
 import { crown, habit, partOf, treeParts } from './plants.ts';
 
 const parts = treeParts(1000);

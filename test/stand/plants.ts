@@ -2,9 +2,9 @@
 import { merge, surface } from '../../demo/stage/geometry.ts';
 import type { Bitmap, Geometry, MaterialDescription, Stage } from '../../demo/stage/index.ts';
 import { cellRandom, vec3 } from '../../src/shading/gpu.ts';
-import type { Habit } from '../../src/stand/scatter.ts';
-import type { PlantPart } from '../../src/stand/shape.ts';
-import type { Look } from '../../src/tree/part.ts';
+import type { Habit } from '../../src/features/stand/scatter.ts';
+import type { PlantPart } from '../../src/features/stand/shape.ts';
+import type { Look } from '../../src/core/part.ts';
 
 /** A green diamond on a clear square, which it fills a third of. */
 export const LEAF: Bitmap = {

@@ -1,13 +1,13 @@
 import { createHash } from 'node:crypto';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { FrameBudget } from '../../src/stand/budget.ts';
-import { groundShape } from '../../src/stand/ground.ts';
-import { checkOptions } from '../../src/stand/options.ts';
-import { KIND, STRIDE, X, Z } from '../../src/stand/plants.ts';
-import { mapDensity, meshHeights } from '../../src/stand/terrain.ts';
-import { Woods } from '../../src/stand/woods.ts';
-import { unmoved } from '../../src/stand/shape.ts';
+import { FrameBudget } from '../../src/features/stand/budget.ts';
+import { groundShape } from '../../src/features/stand/ground.ts';
+import { checkOptions } from '../../src/features/stand/options.ts';
+import { KIND, STRIDE, X, Z } from '../../src/features/stand/plants.ts';
+import { mapDensity, meshHeights } from '../../src/features/stand/terrain.ts';
+import { Woods } from '../../src/features/stand/woods.ts';
+import { unmoved } from '../../src/features/stand/shape.ts';
 import { habit } from './plants.ts';
 
 const woodsOf = (own = {}) =>

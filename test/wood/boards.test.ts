@@ -6,11 +6,11 @@ import { benchTop, LOG, PIECES } from '../../demo/pages/workshop/pieces.ts';
 import { chamferedBox } from '../../demo/pages/workshop/shapes.ts';
 import { geometryArrays } from '../../demo/stage/geometry.ts';
 import { length, vec2, vec3, vec4 } from '../../src/shading/gpu.ts';
-import { unpackLog, woodVertex } from '../../src/shading/wood-board.ts';
-import { boardAttributes } from '../../src/wood/boards.ts';
-import { woodRecipe, type WoodOptions } from '../../src/wood/options.ts';
-import { piecesOf } from '../../src/wood/pieces.ts';
-import { sawingOf } from '../../src/wood/timber.ts';
+import { unpackLog, woodVertex } from '../../src/shading/wood/board.ts';
+import { boardAttributes } from '../../src/features/wood/boards.ts';
+import { woodRecipe, type WoodOptions } from '../../src/features/wood/options.ts';
+import { piecesOf } from '../../src/features/wood/pieces.ts';
+import { sawingOf } from '../../src/features/wood/timber.ts';
 
 const plain = ({ attributes, index }: BufferGeometry) => ({
   positions: attributes.position.array as Float32Array,

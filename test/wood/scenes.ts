@@ -2,7 +2,7 @@
 import { joiner } from '../../demo/pages/workshop/room.ts';
 import { merge, geometryArrays } from '../../demo/stage/geometry.ts';
 import type { Geometry, MeshDescription, Picture, Stage, Vec3, View } from '../../demo/stage/index.ts';
-import { WOOD_SPECIES } from '../../src/wood/species.ts';
+import { WOOD_SPECIES } from '../../src/features/wood/species.ts';
 
 export { joiner, WOOD_SPECIES };
 export { roomLight, TO_WINDOW } from '../../demo/pages/workshop/room.ts';

@@ -1,15 +1,15 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { cross, dot, length, normalize, vec3, type Vec3 } from '../../src/shading/gpu.ts';
-import { faceOfCut } from '../../src/shading/wood-surface.ts';
-import { MEAN_FIBRE } from '../../src/shading/wood-tissue.ts';
-import { cutWood, STEEPEST_WOOD_SLOPE, tissueRoughness } from '../../src/shading/wood.ts';
-import { mipSampler } from '../../src/wood/bake/sampler.ts';
-import { woodField } from '../../src/wood/field.ts';
-import { WOOD_FINISHES } from '../../src/wood/finishes.ts';
-import { woodRecipe, type WoodOptions } from '../../src/wood/options.ts';
-import { WOOD_SPECIES } from '../../src/wood/species.ts';
-import { timberOf } from '../../src/wood/timber.ts';
+import { faceOfCut } from '../../src/shading/wood/surface.ts';
+import { MEAN_FIBRE } from '../../src/shading/wood/tissue.ts';
+import { cutWood, STEEPEST_WOOD_SLOPE, tissueRoughness } from '../../src/shading/wood/wood.ts';
+import { mipSampler } from '../../src/features/wood/bake/sampler.ts';
+import { woodField } from '../../src/features/wood/field.ts';
+import { WOOD_FINISHES } from '../../src/features/wood/finishes.ts';
+import { woodRecipe, type WoodOptions } from '../../src/features/wood/options.ts';
+import { WOOD_SPECIES } from '../../src/features/wood/species.ts';
+import { timberOf } from '../../src/features/wood/timber.ts';
 
 const field = mipSampler(woodField());
 const [X, Y, Z] = [vec3(1, 0, 0), vec3(0, 1, 0), vec3(0, 0, 1)];

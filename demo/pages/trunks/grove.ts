@@ -1,4 +1,4 @@
-import type { BarkSpecies } from '../../../src/bark/public.ts';
+import type { BarkSpecies } from '../../../src/features/bark/public.ts';
 import { forestMaterials } from '../../forest/materials.ts';
 import { seeded } from '../../forest/random.ts';
 import { broadleaf, fir, type TreeGeometry } from '../../forest/trees.ts';

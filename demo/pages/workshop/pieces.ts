@@ -1,5 +1,5 @@
 /** What stands on the bench, whose top is at y = 0. Every piece rests exactly on its support. */
-import type { WoodOptions } from '../../../src/wood/options.ts';
+import type { WoodOptions } from '../../../src/features/wood/options.ts';
 import { merge } from '../../stage/geometry.ts';
 import type { Geometry, MeshDescription, Vec3 } from '../../stage/index.ts';
 import { chamferedBox, turnedBowl } from './shapes.ts';

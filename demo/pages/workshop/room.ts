@@ -1,4 +1,4 @@
-import type { WoodOptions } from '../../../src/wood/options.ts';
+import type { WoodOptions } from '../../../src/features/wood/options.ts';
 import { smoothstep } from '../../../src/shading/gpu.ts';
 import type { MeshDescription, Stage, Vec3 } from '../../stage/index.ts';
 

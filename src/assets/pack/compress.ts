@@ -1,5 +1,5 @@
 import { type KTX2Container, read, write } from 'ktx-parse';
-import type { Image } from '../../tree/part.ts';
+import type { Image } from '../../core/part.ts';
 import type { EncoderOptions, EncoderPool } from './encoder.ts';
 import type { MapUse } from './mips.ts';
 

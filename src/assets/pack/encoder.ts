@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
-import type { Image } from '../../tree/part.ts';
+import type { Image } from '../../core/part.ts';
 
 /** Options of the `ktx2-encoder` package. */
 export type EncoderOptions = Record<string, boolean | number>;

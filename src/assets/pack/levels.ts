@@ -1,9 +1,9 @@
 import type { Document } from '@gltf-transform/core';
-import { assemble } from '../../stand/assemble.ts';
-import { encodeLevels } from '../../stand/baked.ts';
-import { bakeImpostor, impostorTexelsFor } from '../../stand/impostor-bake.ts';
-import { makeLevels } from '../../stand/levels.ts';
-import { extentOf } from '../../stand/shape.ts';
+import { assemble } from '../../features/stand/assemble.ts';
+import { encodeLevels } from '../../features/stand/baked.ts';
+import { bakeImpostor, impostorTexelsFor } from '../../features/stand/impostor-bake.ts';
+import { makeLevels } from '../../features/stand/levels.ts';
+import { extentOf } from '../../features/stand/shape.ts';
 import { documentParts } from '../parts.ts';
 import { readFloats } from '../sampling.ts';
 

@@ -1,4 +1,4 @@
-import type { Image } from '../../tree/part.ts';
+import type { Image } from '../../core/part.ts';
 import { bleed, coverage } from '../alpha.ts';
 import { LINEAR_OF_BYTE, toSrgbByte } from '../images.ts';
 import { renormalise } from '../normal-map.ts';

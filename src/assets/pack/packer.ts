@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Image } from '../../tree/part.ts';
+import type { Image } from '../../core/part.ts';
 import { coverage } from '../alpha.ts';
 import type { ImageFile } from '../image-file.ts';
 import { decodeImage, openImage, openTexels, readHeader, toTexels } from '../images.ts';

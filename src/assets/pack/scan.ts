@@ -1,6 +1,6 @@
 import { MANIFEST_VERSION, type ScanManifest, type ScanTier } from '../../textures/manifest.ts';
-import type { Image } from '../../tree/part.ts';
-import { repairsFor } from '../../tree/roles.ts';
+import type { Image } from '../../core/part.ts';
+import { repairsFor } from '../../scene/roles/classify.ts';
 import { bleed, copyChannel, coverage } from '../alpha.ts';
 import { activeRules, type AuditOptions, scanBytes } from '../audit.ts';
 import type { Change } from '../fix.ts';

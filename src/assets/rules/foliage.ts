@@ -1,4 +1,4 @@
-import type { Image } from '../../tree/part.ts';
+import type { Image } from '../../core/part.ts';
 import { bleed, coverage, measureFringe } from '../alpha.ts';
 import { editedTexture, editScanMap, isEditable, ownMaterial } from '../edit.ts';
 import { leastAlpha } from '../images.ts';

@@ -1,5 +1,5 @@
 import { inRange, VALUE_RANGES } from '../../pbr/ranges.ts';
-import { repairsFor, type Role } from '../../tree/roles.ts';
+import { repairsFor, type Role } from '../../scene/roles/classify.ts';
 import { ownMaterial } from '../edit.ts';
 import type { Samples } from '../stats.ts';
 import { figure, percent, type Problem, type Rule } from './rule.ts';

@@ -1,7 +1,7 @@
 import type { IOR, Specular } from '@gltf-transform/extensions';
 import { inRange, VALUE_RANGES } from '../../pbr/ranges.ts';
-import { iorToF0 } from '../../shading/brdf-convert.ts';
-import type { Role } from '../../tree/roles.ts';
+import { iorToF0 } from '../../shading/brdf/convert.ts';
+import type { Role } from '../../scene/roles/classify.ts';
 import { slotOf } from '../sampling.ts';
 import { luminanceOf, type Samples, toLinear } from '../stats.ts';
 import { figure, isGrown, type Problem, type Rule } from './rule.ts';

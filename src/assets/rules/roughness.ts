@@ -1,6 +1,6 @@
 import type { Specular } from '@gltf-transform/extensions';
-import type { Image } from '../../tree/part.ts';
-import { repairsFor, type Role } from '../../tree/roles.ts';
+import type { Image } from '../../core/part.ts';
+import { repairsFor, type Role } from '../../scene/roles/classify.ts';
 import { copyChannel } from '../alpha.ts';
 import { editedTexture, editScanMap, isEditable, ownMaterial } from '../edit.ts';
 import type { MaterialFacts } from '../material-facts.ts';

@@ -1,5 +1,5 @@
 import type { GLTF } from '@gltf-transform/core';
-import type { Role } from '../../tree/roles.ts';
+import type { Role } from '../../scene/roles/classify.ts';
 import type { MaterialFacts, ModelFacts } from '../material-facts.ts';
 import type { ScanFacts } from '../scan-facts.ts';
 import type { SkyFacts } from '../sky.ts';

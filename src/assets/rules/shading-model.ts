@@ -1,7 +1,7 @@
 import type { Material } from '@gltf-transform/core';
-import { specGlossToMetalRough } from '../../shading/brdf-convert.ts';
+import { specGlossToMetalRough } from '../../shading/brdf/convert.ts';
 import { vec3, type Vec3 } from '../../shading/gpu.ts';
-import type { Image } from '../../tree/part.ts';
+import type { Image } from '../../core/part.ts';
 import { copyMapping, setTextureImage } from '../edit.ts';
 import { decodeImage, encodeImage, imageOf, LINEAR_OF_BYTE, toSrgbByte } from '../images.ts';
 import type { MaterialFacts, UsedMap } from '../material-facts.ts';

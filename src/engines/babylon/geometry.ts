@@ -4,10 +4,10 @@ import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { InstancedMesh } from '@babylonjs/core/Meshes/instancedMesh.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { identityOf } from '../../patch/identity.ts';
-import { hashNumbers, placeInstances, scaleOf, transformUvs } from '../../patch/maths.ts';
+import { hashNumbers, placeInstances, scaleOf, transformUvs } from '../../core/maths.ts';
 import { ATTRIBUTES, type Patch } from '../../patch/patch.ts';
-import { remember } from '../../patch/remember.ts';
-import type { Geometry } from '../../tree/part.ts';
+import { remember } from '../../core/remember.ts';
+import type { Geometry } from '../../core/part.ts';
 import { colorMapOf } from './materials.ts';
 import { INSTANCE_IDENTITY } from './shader.ts';
 

@@ -1,12 +1,12 @@
-export * from '../../forest/public.ts';
+export * from '../../features/forest/public.ts';
 export { lightForest } from './light-forest.ts';
 export { forestLookup, type ForestLookup } from './lookup.ts';
-export * from '../../wood/public.ts';
+export * from '../../features/wood/public.ts';
 export { woodMaterial } from './wood.ts';
-export * from '../../bark/public.ts';
+export * from '../../features/bark/public.ts';
 export { barkMaterial } from './bark.ts';
 export * from './moss.ts';
-export * from '../../sun/public.ts';
+export * from '../../features/sun/public.ts';
 export { softSun } from './soft-sun.ts';
 export { useLocalKtx2 } from './ktx2.ts';
 export * from './stand.ts';

@@ -1,6 +1,6 @@
 import type { Scene } from '@babylonjs/core/scene.js';
-import { Forest } from '../../forest/forest.ts';
-import type { LightForestOptions } from '../../forest/options.ts';
+import { Forest } from '../../features/forest/forest.ts';
+import type { LightForestOptions } from '../../features/forest/options.ts';
 import { hostOf } from './host.ts';
 
 /** Lights a scene as a forest, and keeps it so until `dispose`. Resolves with the final light in place. */

@@ -3,8 +3,8 @@ import type { PBRBaseMaterial } from '@babylonjs/core/Materials/PBR/pbrBaseMater
 import type { StandardMaterial } from '@babylonjs/core/Materials/standardMaterial.js';
 import type { BaseTexture } from '@babylonjs/core/Materials/Textures/baseTexture.js';
 import type { Color3 } from '@babylonjs/core/Maths/math.color.js';
-import type { MaterialFacts, TextureFacts } from '../../patch/host.ts';
-import type { Rgb } from '../../tree/part.ts';
+import type { MaterialFacts, TextureFacts } from '../../scene/host.ts';
+import type { Rgb } from '../../core/part.ts';
 
 /** By shape and not by class, so that subclasses count and neither class is bundled for those who do not use it. */
 export const isPbr = (material: Material): material is PBRBaseMaterial =>

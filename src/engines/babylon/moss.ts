@@ -2,14 +2,14 @@ import { PBRMaterial } from '@babylonjs/core/Materials/PBR/pbrMaterial.js';
 import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { VertexData } from '@babylonjs/core/Meshes/mesh.vertexData.js';
 import type { Scene } from '@babylonjs/core/scene.js';
-import { Moss } from '../../moss/grow.ts';
-import { HangingMoss, type CreateCardDrawer } from '../../moss/hang.ts';
-import type { GrowMossOptions, HangMossOptions } from '../../moss/options.ts';
-import type { DataTexture } from '../../patch/texture.ts';
+import { Moss } from '../../features/moss/grow.ts';
+import { HangingMoss, type CreateCardDrawer } from '../../features/moss/hang.ts';
+import type { GrowMossOptions, HangMossOptions } from '../../features/moss/options.ts';
+import type { DataTexture } from '../../core/texture.ts';
 import { hostOf, type BabylonHost } from './host.ts';
 import { refilled } from './refilled.ts';
 
-export type * from '../../moss/public.ts';
+export type * from '../../features/moss/public.ts';
 
 function hostForCall(call: string, scene: Scene): BabylonHost {
   if (!Array.isArray(scene?.meshes)) throw new TypeError(`${call}: the first argument must be a Babylon.js Scene.`);

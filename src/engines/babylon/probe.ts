@@ -2,9 +2,9 @@ import { EffectRenderer, EffectWrapper } from '@babylonjs/core/Materials/effectR
 import type { BaseTexture } from '@babylonjs/core/Materials/Textures/baseTexture.js';
 import { RenderTargetTexture } from '@babylonjs/core/Materials/Textures/renderTargetTexture.js';
 import type { Scene } from '@babylonjs/core/scene.js';
-import { probeColor, probePoint } from '../../generated/probe.ts';
+import { probeColor, probePoint } from '../../generated/texture/probe.ts';
 import { shaderText } from '../../patch/code.ts';
-import type { Image } from '../../tree/part.ts';
+import type { Image } from '../../core/part.ts';
 
 const fragmentShader = (wgsl: boolean): string =>
   wgsl

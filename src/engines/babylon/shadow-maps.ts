@@ -12,11 +12,11 @@ import { ThinTexture } from '@babylonjs/core/Materials/Textures/thinTexture.js';
 import { Viewport } from '@babylonjs/core/Maths/math.viewport.js';
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { Scene } from '@babylonjs/core/scene.js';
-import { remember } from '../../patch/remember.ts';
-import { INSTANCE_FLOATS, type Batch, type BatchKind } from '../../sun/batches.ts';
-import { CELL } from '../../sun/cascades.ts';
-import type { ShadowMaps } from '../../sun/engine.ts';
-import { INSTANCE_ATTRIBUTES, PlainSampler, rangePasses } from '../../sun/programs.ts';
+import { remember } from '../../core/remember.ts';
+import { INSTANCE_FLOATS, type Batch, type BatchKind } from '../../features/sun/batches.ts';
+import { CELL } from '../../features/sun/cascades.ts';
+import type { ShadowMaps } from '../../features/sun/engine.ts';
+import { INSTANCE_ATTRIBUTES, PlainSampler, rangePasses } from '../../features/sun/programs.ts';
 import { DeformedCasters } from './shadow-deformed.ts';
 import { casterEffect, rangeEffect } from './shadow-programs.ts';
 

@@ -1,9 +1,9 @@
-/** The passes of `src/sun/programs.ts` as Babylon effects. */
+/** The passes of `src/features/sun/programs.ts` as Babylon effects. */
 import type { AbstractEngine } from '@babylonjs/core/Engines/abstractEngine.js';
 import type { Effect } from '@babylonjs/core/Materials/effect.js';
 import { shaderText, type ShaderCode } from '../../patch/code.ts';
-import type { BatchKind } from '../../sun/batches.ts';
-import * as programs from '../../sun/programs.ts';
+import type { BatchKind } from '../../features/sun/batches.ts';
+import * as programs from '../../features/sun/programs.ts';
 
 interface Program {
   /** Each with its number of floats. */

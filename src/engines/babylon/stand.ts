@@ -11,14 +11,14 @@ import type { InstancedMesh } from '@babylonjs/core/Meshes/instancedMesh.js';
 import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import type { Scene } from '@babylonjs/core/scene.js';
-import type { DrawnMesh, MeshRequest, StandEngine } from '../../stand/engine.ts';
-import type { PlantForestOptions } from '../../stand/options.ts';
-import { Stand } from '../../stand/stand.ts';
+import type { DrawnMesh, MeshRequest, StandEngine } from '../../features/stand/engine.ts';
+import type { PlantForestOptions } from '../../features/stand/options.ts';
+import { Stand } from '../../features/stand/stand.ts';
 import { hostOf } from './host.ts';
 import { isPbr } from './materials.ts';
 import { refilled } from './refilled.ts';
 
-export type * from '../../stand/public.ts';
+export type * from '../../features/stand/public.ts';
 
 type Engine = StandEngine<AbstractMesh, Material>;
 

@@ -4,7 +4,7 @@ import { RawTexture } from '@babylonjs/core/Materials/Textures/rawTexture.js';
 import { RawTexture3D } from '@babylonjs/core/Materials/Textures/rawTexture3D.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import { TextureCache } from '../../patch/bindings.ts';
-import { ANISOTROPY } from '../../patch/texture.ts';
+import { ANISOTROPY } from '../../core/texture.ts';
 
 export function createTextureCache(scene: Scene): TextureCache<BaseTexture> {
   return new TextureCache<BaseTexture>({

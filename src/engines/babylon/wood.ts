@@ -1,7 +1,7 @@
 import { PBRMaterial } from '@babylonjs/core/Materials/PBR/pbrMaterial.js';
 import type { Scene } from '@babylonjs/core/scene.js';
-import { createWood } from '../../wood/effect.ts';
-import type { WoodOptions } from '../../wood/options.ts';
+import { createWood } from '../../features/wood/effect.ts';
+import type { WoodOptions } from '../../features/wood/options.ts';
 import { patcher } from './host.ts';
 
 /** A stock material that cuts any mesh from a log. It needs no UVs. `scene` defaults to the last one created. */

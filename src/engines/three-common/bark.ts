@@ -1,9 +1,9 @@
 import { NoColorSpace, RepeatWrapping, SRGBColorSpace, type CompressedTexture, type Material } from 'three';
-import { createBark, engineOptionsOf, type BarkRequest } from '../../bark/material.ts';
+import { createBark, engineOptionsOf, type BarkRequest } from '../../features/bark/material.ts';
 import { effectsOn } from '../../patch/attach.ts';
 import type { EngineTexture } from '../../patch/effect.ts';
-import type { Patcher } from '../../patch/host.ts';
-import { ANISOTROPY } from '../../patch/texture.ts';
+import type { Patcher } from '../../scene/host.ts';
+import { ANISOTROPY } from '../../core/texture.ts';
 import type { AnyRenderer } from './host.ts';
 
 export interface ThreeBarkOptions {

@@ -11,10 +11,10 @@ import {
   type MeshStandardMaterial,
 } from 'three';
 import { identityOf } from '../../patch/identity.ts';
-import { hashNumbers, placeInstances, scaleOf, transformUvs } from '../../patch/maths.ts';
+import { hashNumbers, placeInstances, scaleOf, transformUvs } from '../../core/maths.ts';
 import { ATTRIBUTES, type Patch } from '../../patch/patch.ts';
-import { remember } from '../../patch/remember.ts';
-import type { Geometry } from '../../tree/part.ts';
+import { remember } from '../../core/remember.ts';
+import type { Geometry } from '../../core/part.ts';
 
 type Attribute = BufferAttribute | InterleavedBufferAttribute;
 type Range = { start: number; count: number };

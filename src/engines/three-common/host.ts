@@ -11,9 +11,9 @@ import {
   type SkinnedMesh,
   type Texture,
 } from 'three';
-import type { MeshFacts, Patcher, SceneHost, Sun, View } from '../../patch/host.ts';
-import { interpose } from '../../patch/interpose.ts';
-import type { Image } from '../../tree/part.ts';
+import type { MeshFacts, Patcher, SceneHost, Sun, View } from '../../scene/host.ts';
+import { interpose } from '../../core/interpose.ts';
+import type { Image } from '../../core/part.ts';
 import { fingerprint, readInstances } from './geometry.ts';
 import { describeMaterial, describeTexture } from './materials.ts';
 

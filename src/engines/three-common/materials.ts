@@ -1,6 +1,6 @@
 import { DoubleSide, type Material, type MeshPhongMaterial, type MeshPhysicalMaterial, type Texture } from 'three';
-import type { MaterialFacts, TextureFacts } from '../../patch/host.ts';
-import type { Rgb } from '../../tree/part.ts';
+import type { MaterialFacts, TextureFacts } from '../../scene/host.ts';
+import type { Rgb } from '../../core/part.ts';
 
 const LIT = ['Standard', 'Lambert', 'Phong', 'Toon'] as const;
 export type LitKind = (typeof LIT)[number];

@@ -7,8 +7,8 @@ import {
   MeshStandardMaterial,
   type Scene,
 } from 'three';
-import type { CreateCardDrawer } from '../../moss/hang.ts';
-import type { DataTexture } from '../../patch/texture.ts';
+import type { CreateCardDrawer } from '../../features/moss/hang.ts';
+import type { DataTexture } from '../../core/texture.ts';
 import { textures } from './textures.ts';
 
 export function cardDrawer(scene: Scene): CreateCardDrawer {

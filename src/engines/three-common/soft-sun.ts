@@ -1,10 +1,10 @@
 /** The sun's maps, as far as three's two renderers draw them alike. */
 import * as THREE from 'three';
-import { remember } from '../../patch/remember.ts';
-import { INSTANCE_FLOATS, type Batch } from '../../sun/batches.ts';
-import { CELL } from '../../sun/cascades.ts';
-import type { ShadowMaps, SunEngine } from '../../sun/engine.ts';
-import { INSTANCE_ATTRIBUTES, PlainSampler, rangePasses, type RangePass } from '../../sun/programs.ts';
+import { remember } from '../../core/remember.ts';
+import { INSTANCE_FLOATS, type Batch } from '../../features/sun/batches.ts';
+import { CELL } from '../../features/sun/cascades.ts';
+import type { ShadowMaps, SunEngine } from '../../features/sun/engine.ts';
+import { INSTANCE_ATTRIBUTES, PlainSampler, rangePasses, type RangePass } from '../../features/sun/programs.ts';
 import type { AnyRenderer, ThreeHost } from './host.ts';
 
 type Target = THREE.RenderTarget;

@@ -1,8 +1,8 @@
 /** A stand's meshes, as far as three's two renderers draw them alike. */
 import * as THREE from 'three';
-import { remember } from '../../patch/remember.ts';
-import type { DrawnMesh, MeshRequest, StandEngine } from '../../stand/engine.ts';
-import type { Shape } from '../../stand/shape.ts';
+import { remember } from '../../core/remember.ts';
+import type { DrawnMesh, MeshRequest, StandEngine } from '../../features/stand/engine.ts';
+import type { Shape } from '../../features/stand/shape.ts';
 import { floats } from './geometry.ts';
 import type { AnyRenderer, ThreeHost } from './host.ts';
 import { litKind } from './materials.ts';

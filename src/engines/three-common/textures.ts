@@ -9,7 +9,7 @@ import {
   type Texture,
 } from 'three';
 import { TextureCache } from '../../patch/bindings.ts';
-import { ANISOTROPY } from '../../patch/texture.ts';
+import { ANISOTROPY } from '../../core/texture.ts';
 
 export const textures: TextureCache<Texture> = /* @__PURE__ */ new TextureCache<Texture>({
   create({ kind, format, wrap, mipmaps, data, width, height, depth }) {

@@ -1,6 +1,6 @@
 import type { Renderer, Scene } from 'three/webgpu';
-import { Forest } from '../../forest/forest.ts';
-import type { LightForestOptions } from '../../forest/options.ts';
+import { Forest } from '../../features/forest/forest.ts';
+import type { LightForestOptions } from '../../features/forest/options.ts';
 import { hostForCall, type RendererOptions } from '../three-common/options.ts';
 import { hostOf } from './patcher.ts';
 

@@ -1,9 +1,9 @@
 import { code, Fn, normalWorld, positionWorld, texture3D, uniform } from 'three/tsl';
 import { Vector4, type Node, type NodeBuilder } from 'three/webgpu';
-import type { Forest } from '../../forest/forest.ts';
-import { Lookup, LOOKUP_TEXTURES, LOOKUP_UNIFORMS } from '../../forest/lookup.ts';
-import { remember } from '../../patch/remember.ts';
-import type { DataTexture } from '../../patch/texture.ts';
+import type { Forest } from '../../features/forest/forest.ts';
+import { Lookup, LOOKUP_TEXTURES, LOOKUP_UNIFORMS } from '../../features/forest/lookup.ts';
+import { remember } from '../../core/remember.ts';
+import type { DataTexture } from '../../core/texture.ts';
 import { textures } from '../three-common/textures.ts';
 import { languageOf, Snippet } from './snippet.ts';
 

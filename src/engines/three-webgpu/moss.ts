@@ -1,12 +1,12 @@
 import type { Renderer, Scene } from 'three/webgpu';
-import { Moss } from '../../moss/grow.ts';
-import { HangingMoss } from '../../moss/hang.ts';
-import type { GrowMossOptions, HangMossOptions } from '../../moss/options.ts';
+import { Moss } from '../../features/moss/grow.ts';
+import { HangingMoss } from '../../features/moss/hang.ts';
+import type { GrowMossOptions, HangMossOptions } from '../../features/moss/options.ts';
 import { cardDrawer } from '../three-common/moss.ts';
 import { hostForCall, type RendererOptions } from '../three-common/options.ts';
 import { hostOf } from './patcher.ts';
 
-export type * from '../../moss/public.ts';
+export type * from '../../features/moss/public.ts';
 
 /** Puts moss and lichen on a scene's bark, rocks and ground, until `dispose`. */
 export async function growMoss(scene: Scene, options: GrowMossOptions & RendererOptions<Renderer>): Promise<Moss> {

@@ -8,10 +8,10 @@ import {
   type Scene,
   type Texture,
 } from 'three/webgpu';
-import type { Patcher } from '../../patch/host.ts';
+import type { Patcher } from '../../scene/host.ts';
 import type { Patch } from '../../patch/patch.ts';
-import { remember } from '../../patch/remember.ts';
-import type { DataTexture } from '../../patch/texture.ts';
+import { remember } from '../../core/remember.ts';
+import type { DataTexture } from '../../core/texture.ts';
 import { stateOf } from '../../scene/state.ts';
 import { ensureAttributes } from '../three-common/geometry.ts';
 import { hostCache, ThreeHost } from '../three-common/host.ts';

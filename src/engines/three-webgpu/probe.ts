@@ -1,8 +1,8 @@
 import { code, screenCoordinate, texture as textureNode, uniform } from 'three/tsl';
 import { NoBlending, NodeMaterial, QuadMesh, RenderTarget, type Node, type Renderer, type Texture } from 'three/webgpu';
-import { probeColor, probePoint } from '../../generated/probe.ts';
+import { probeColor, probePoint } from '../../generated/texture/probe.ts';
 import { shaderText } from '../../patch/code.ts';
-import type { Image } from '../../tree/part.ts';
+import type { Image } from '../../core/part.ts';
 import { Snippet } from './snippet.ts';
 
 export async function probeTexture(

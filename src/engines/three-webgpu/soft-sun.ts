@@ -10,9 +10,9 @@ import {
 } from 'three/webgpu';
 import { effectsMoveVertices } from '../../patch/attach.ts';
 import { shaderText, type Language, type ShaderCode } from '../../patch/code.ts';
-import type { SoftSunOptions } from '../../sun/options.ts';
-import * as programs from '../../sun/programs.ts';
-import { SoftSun } from '../../sun/soft-sun.ts';
+import type { SoftSunOptions } from '../../features/sun/options.ts';
+import * as programs from '../../features/sun/programs.ts';
+import { SoftSun } from '../../features/sun/soft-sun.ts';
 import type { ThreeHost } from '../three-common/host.ts';
 import { hostForCall, type RendererOptions } from '../three-common/options.ts';
 import { threeSunEngine, type MapRenderer } from '../three-common/soft-sun.ts';

@@ -3,7 +3,7 @@ import * as tsl from 'three/tsl';
 import { Matrix4, type Mesh, type Node, type NodeBuilder, type NodeFrame, type Texture } from 'three/webgpu';
 import type { Stage } from '../../patch/effect.ts';
 import { ATTRIBUTES, SUN_IRRADIANCE, TO_SUN, VARYINGS, type Patch } from '../../patch/patch.ts';
-import { remember } from '../../patch/remember.ts';
+import { remember } from '../../core/remember.ts';
 import { batchedMatrices, meshIdentity } from '../three-common/geometry.ts';
 import { languageOf, Snippet } from './snippet.ts';
 

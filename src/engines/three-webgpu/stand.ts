@@ -3,15 +3,15 @@ import type { NodeBuilder, Renderer, Scene } from 'three/webgpu';
 import type { Effect } from '../../patch/effect.ts';
 import { Patch } from '../../patch/patch.ts';
 import { stateOf } from '../../scene/state.ts';
-import type { PlantForestOptions } from '../../stand/options.ts';
-import { Stand } from '../../stand/stand.ts';
+import type { PlantForestOptions } from '../../features/stand/options.ts';
+import { Stand } from '../../features/stand/stand.ts';
 import type { ThreeHost } from '../three-common/host.ts';
 import { hostForCall, type RendererOptions } from '../three-common/options.ts';
 import { threeStandEngine } from '../three-common/stand.ts';
 import { hostOf } from './patcher.ts';
 import { StageBuilder, type Binder, type Loose } from './stages.ts';
 
-export type * from '../../stand/public.ts';
+export type * from '../../features/stand/public.ts';
 
 /** Shadow maps take only a position node from a material, so the vertex stage is given to them as one. */
 function swayInShadows(host: ThreeHost<Renderer>, material: Loose, effect: Effect): () => void {

@@ -1,6 +1,6 @@
 import { MeshStandardNodeMaterial } from 'three/webgpu';
-import { createWood } from '../../wood/effect.ts';
-import type { WoodOptions } from '../../wood/options.ts';
+import { createWood } from '../../features/wood/effect.ts';
+import type { WoodOptions } from '../../features/wood/options.ts';
 import { patcher } from './patcher.ts';
 
 /** A stock material that cuts any mesh from a log. It needs no UVs. */

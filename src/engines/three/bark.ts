@@ -1,5 +1,5 @@
 import { MeshStandardMaterial } from 'three';
-import type { BarkRequest } from '../../bark/material.ts';
+import type { BarkRequest } from '../../features/bark/material.ts';
 import { createThreeBark, type ThreeBarkOptions } from '../three-common/bark.ts';
 import { patcher } from './patcher.ts';
 

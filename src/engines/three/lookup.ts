@@ -1,7 +1,7 @@
 import type { IUniform } from 'three';
-import type { Forest } from '../../forest/forest.ts';
-import { Lookup, LOOKUP_TEXTURES, LOOKUP_UNIFORMS } from '../../forest/lookup.ts';
-import type { DataTexture } from '../../patch/texture.ts';
+import type { Forest } from '../../features/forest/forest.ts';
+import { Lookup, LOOKUP_TEXTURES, LOOKUP_UNIFORMS } from '../../features/forest/lookup.ts';
+import type { DataTexture } from '../../core/texture.ts';
 import { textures } from '../three-common/textures.ts';
 
 export interface ForestLookup {

@@ -9,11 +9,11 @@ import {
   type WebGLProgramParametersWithUniforms,
   type WebGLRenderer,
 } from 'three';
-import type { Patcher } from '../../patch/host.ts';
+import type { Patcher } from '../../scene/host.ts';
 import { IDENTITY } from '../../patch/identity.ts';
-import { interpose } from '../../patch/interpose.ts';
+import { interpose } from '../../core/interpose.ts';
 import { ATTRIBUTES, MAX_TEXTURES, textureName, type Patch } from '../../patch/patch.ts';
-import type { DataTexture } from '../../patch/texture.ts';
+import type { DataTexture } from '../../core/texture.ts';
 import { UNIFORMS } from '../../patch/uniforms.ts';
 import { stateOf } from '../../scene/state.ts';
 import { ensureAttributes, meshIdentity } from '../three-common/geometry.ts';

@@ -8,9 +8,9 @@ import {
   type Texture,
   type WebGLRenderer,
 } from 'three';
-import { probeColor, probePoint } from '../../generated/probe.ts';
+import { probeColor, probePoint } from '../../generated/texture/probe.ts';
 import { shaderText } from '../../patch/code.ts';
-import type { Image } from '../../tree/part.ts';
+import type { Image } from '../../core/part.ts';
 
 export async function probeTexture(
   renderer: WebGLRenderer,

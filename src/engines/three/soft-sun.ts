@@ -10,10 +10,10 @@ import {
 } from 'three';
 import { effectsMoveVertices, effectsOn } from '../../patch/attach.ts';
 import { shaderText } from '../../patch/code.ts';
-import { remember } from '../../patch/remember.ts';
-import type { SoftSunOptions } from '../../sun/options.ts';
-import * as programs from '../../sun/programs.ts';
-import { SoftSun } from '../../sun/soft-sun.ts';
+import { remember } from '../../core/remember.ts';
+import type { SoftSunOptions } from '../../features/sun/options.ts';
+import * as programs from '../../features/sun/programs.ts';
+import { SoftSun } from '../../features/sun/soft-sun.ts';
 import type { ThreeHost } from '../three-common/host.ts';
 import { hostForCall, type RendererOptions } from '../three-common/options.ts';
 import { threeSunEngine, type MapRenderer } from '../three-common/soft-sun.ts';

@@ -3,15 +3,15 @@ import type { Effect } from '../../patch/effect.ts';
 import { Patch } from '../../patch/patch.ts';
 import { UNIFORMS } from '../../patch/uniforms.ts';
 import { stateOf } from '../../scene/state.ts';
-import type { PlantForestOptions } from '../../stand/options.ts';
-import { Stand } from '../../stand/stand.ts';
+import type { PlantForestOptions } from '../../features/stand/options.ts';
+import { Stand } from '../../features/stand/stand.ts';
 import type { ThreeHost } from '../three-common/host.ts';
 import { hostForCall, type RendererOptions } from '../three-common/options.ts';
 import { threeStandEngine } from '../three-common/stand.ts';
 import { hostOf } from './patcher.ts';
 import { patchVertexShader } from './shader.ts';
 
-export type * from '../../stand/public.ts';
+export type * from '../../features/stand/public.ts';
 
 /** Shadow maps run no hook of a mesh's material, so its casters get a depth material with the same vertex stage. */
 function swayInShadows(host: ThreeHost<WebGLRenderer>, effect: Effect, casters: readonly Mesh[]): () => void {

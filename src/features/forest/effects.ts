@@ -1,0 +1,122 @@
+/** The effects that lightForest gives a material. */
+import * as code from '../../generated/light/forest.ts';
+import type { LightField } from '../../light/field.ts';
+import type { Effect } from '../../patch/effect.ts';
+import { cloudEffect } from '../../scene/cloud.ts';
+import type { ReadLook } from '../../scene/looks.ts';
+import type { SceneState } from '../../scene/state.ts';
+import { wetEffect } from '../../scene/wet.ts';
+import type { Rgb } from '../../core/part.ts';
+import type { Role } from '../../scene/roles/classify.ts';
+import { alphaMips, facingEffect, leafEffect } from './leaf.ts';
+import type { MaterialPlan } from './plan.ts';
+
+export const DEBUG_VIEWS = [
+  'sky',
+  'scattered',
+  'sun',
+  'contact',
+  'occlusion',
+  'adaptation',
+  'transmission',
+  'role',
+] as const;
+export type DebugView = (typeof DEBUG_VIEWS)[number];
+
+const ROLE_COLORS: Partial<Record<Role, Rgb>> = {
+  leaf: [0, 1, 0],
+  plant: [1, 1, 0],
+  bark: [1, 0, 0],
+  ground: [0, 0, 1],
+};
+
+/** What all the materials of one forest read. */
+export interface SharedInputs {
+  readonly field: LightField;
+  readonly state: SceneState;
+  /** The shading struct `Eye`. */
+  readonly eye: { gain: number; metresPerUnit: number };
+  contact: boolean;
+  crownsCast: boolean;
+  debug: DebugView | undefined;
+}
+
+/** The inputs of `readField`, and `others`. The textures are getters, so the result must not be spread. */
+export function fieldInputs({ textures, uniforms }: LightField, others: object = {}): object {
+  const half = uniforms.length / 2;
+  return {
+    ...others,
+    get first() {
+      return textures[0];
+    },
+    get second() {
+      return textures[1];
+    },
+    firstLayout: uniforms.subarray(0, half),
+    secondLayout: uniforms.subarray(half),
+  };
+}
+
+function shadowMapEffect(shared: SharedInputs): Effect {
+  const { sun, view } = shared.state;
+  const inputs = {
+    box: sun.shadowMatrix,
+    eyePosition: view.eye,
+    get shadowDistance() {
+      return sun.shadowDistance;
+    },
+    get crownsCast() {
+      return shared.crownsCast;
+    },
+  };
+  return { kind: 'shadow-map', steps: { sun: [code.fadeShadowMap] }, inputs };
+}
+
+export const hasContact = (shared: SharedInputs, plan?: MaterialPlan): boolean =>
+  shared.contact && !!plan && plan.role !== 'ground' && !plan.darkensRoot;
+
+function lightEffect(shared: SharedInputs, read?: ReadLook, plan?: MaterialPlan): Effect {
+  const material = {
+    get contact() {
+      return hasContact(shared, plan);
+    },
+    rootBend: !!plan?.thin && !plan.tagged,
+    lightMapped: !!read?.facts.lightMapped,
+  };
+  const leaf = plan?.leaf;
+  return {
+    kind: 'light',
+    steps: {
+      surface: [
+        leaf && plan.thin ? code.readLeafField : code.readField,
+        code.shelterSurface,
+        ...(leaf ? [code.bendAtRoot] : []),
+      ],
+      sun: [code.forestSunlight],
+      ambient: [code.frontTerms, ...(leaf ? [code.forestBehind] : []), code.forestAmbient],
+    },
+    inputs: fieldInputs(shared.field, { eye: shared.eye, material }),
+  };
+}
+
+/** With no plan yet, a material is lit as a plain solid. */
+export function forestEffects(shared: SharedInputs, read?: ReadLook, plan?: MaterialPlan): Effect[] {
+  const effects = [cloudEffect, shadowMapEffect(shared), lightEffect(shared, read, plan), wetEffect];
+  const { metalness = -1, roughness = -1 } = plan?.repairs ?? {};
+  if (metalness >= 0 || roughness >= 0) {
+    effects.push({ kind: 'repair', steps: { surface: [code.repairSurface] }, inputs: { metalness, roughness } });
+  }
+  if (read && plan?.leaf) {
+    const mips = read.alphaLevels && alphaMips(read.alphaLevels, read.look.alphaCutoff);
+    effects.push(leafEffect(plan.leaf, shared.state.sun, mips));
+    if (plan.thin && !plan.tagged && plan.role === 'leaf') effects.push(facingEffect);
+  }
+  if (shared.debug) {
+    const inputs = {
+      view: DEBUG_VIEWS.indexOf(shared.debug),
+      roleColor: (plan && ROLE_COLORS[plan.role]) ?? [0.5, 0.5, 0.5],
+    };
+    effects.push({ kind: 'debug', steps: { outgoing: [code.showTerm] }, inputs });
+  }
+  return effects;
+}

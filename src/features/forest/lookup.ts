@@ -1,0 +1,58 @@
+/** The forest's light for shaders that are not stock materials. Each engine's `forestLookup` binds this. */
+import { forestLight } from '../../generated/light/forest.ts';
+import { shaderText, type Language, type PlainType } from '../../patch/code.ts';
+import type { SceneHost } from '../../scene/host.ts';
+import type { DataTexture } from '../../core/texture.ts';
+import { UniformLayout, UNIFORMS } from '../../patch/uniforms.ts';
+import { fieldInputs } from './effects.ts';
+import { internalsOf, type Forest } from './forest.ts';
+
+export const LOOKUP_UNIFORMS = 'forestUniforms';
+export const LOOKUP_TEXTURES = ['forestFirst', 'forestSecond'] as const;
+
+export class Lookup {
+  readonly host: SceneHost;
+  readonly textures: readonly DataTexture[];
+  readonly #uniforms: Float32Array;
+  readonly #layout = new UniformLayout();
+  readonly #arguments: string;
+
+  constructor(forest: Forest) {
+    const internals = internalsOf.get(forest);
+    if (!internals) throw new TypeError('forestLookup: pass what lightForest resolved to.');
+    const { field, eye, state } = internals.shared;
+    const inputs = fieldInputs(field, { eye, world: state.world }) as Record<string, unknown>;
+    this.host = internals.host;
+    this.textures = field.textures;
+    const bound = forestLight.members.slice(3).map(([name, type]) => {
+      if (type !== 'Texture3D') return this.#layout.add(type as PlainType, () => inputs[name], name);
+      const texture = LOOKUP_TEXTURES[this.textures.indexOf(inputs[name] as DataTexture)];
+      return `${texture},${texture}Sampler`;
+    });
+    this.#arguments = bound.join(',').replaceAll(UNIFORMS, LOOKUP_UNIFORMS);
+    this.#uniforms = new Float32Array(this.#layout.vectorCount * 4);
+  }
+
+  /** This frame's values of `forestUniforms`. */
+  get uniforms(): Float32Array {
+    this.#layout.write(this.#uniforms);
+    return this.#uniforms;
+  }
+
+  functions(language: Language): string {
+    return shaderText([forestLight], language);
+  }
+
+  call(language: Language, position: string, normal: string, sky: string): string {
+    const rest = language === 'glsl' ? this.#arguments.replace(/,\w+Sampler/g, '') : this.#arguments;
+    return `${forestLight.name}(${position},${normal},${sky},${rest})`;
+  }
+
+  /** Declares its uniforms, and `vec4 forestLight(vec3 position, vec3 normal, vec3 sky)`. */
+  get glsl(): string {
+    return `uniform vec4 ${LOOKUP_UNIFORMS}[${this.#layout.vectorCount}];
+${LOOKUP_TEXTURES.map((name) => `uniform highp sampler3D ${name};`).join('\n')}
+${this.functions('glsl')}
+vec4 forestLight(vec3 position,vec3 normal,vec3 sky){return ${this.call('glsl', 'position', 'normal', 'sky')};}\n`;
+  }
+}

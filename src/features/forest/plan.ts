@@ -1,0 +1,54 @@
+/** Decides, from a survey, what lightForest does with each material. */
+import type { Placement } from '../../scene/placements.ts';
+import { selects } from '../../scene/selector.ts';
+import type { SurveyedMaterial } from '../../scene/survey.ts';
+import type { Geometry } from '../../core/part.ts';
+import { repairsFor, type Role } from '../../scene/roles/classify.ts';
+import { SOLID_CROWN, taggedLeaf, THIN_LEAF, type LeafOptics } from './leaf.ts';
+import type { LightForestOptions } from './options.ts';
+
+export interface MaterialPlan {
+  role: Role;
+  reason: string;
+  leaf?: LeafOptics;
+  /** Its own file says how it transmits. */
+  tagged: boolean;
+  thin: boolean;
+  repairs: { metalness?: number; roughness?: number };
+  /** Its vertex colours are already darker at the foot. */
+  darkensRoot: boolean;
+}
+
+function darkensRoot({ positions, colors }: Geometry): boolean {
+  if (!colors) return false;
+  const step = 3 * Math.ceil(positions.length / 3000);
+  const samples = [];
+  for (let i = 0; i < positions.length; i += step)
+    samples.push([positions[i + 1], colors[i] + colors[i + 1] + colors[i + 2]]);
+  const shades = samples.sort((a, b) => a[0] - b[0]).map(([, shade]) => shade);
+  const mean = (values: number[]): number => values.reduce((sum, value) => sum + value, 0) / values.length;
+  return mean(shades.slice(0, Math.ceil(shades.length / 10))) < 0.8 * mean(shades);
+}
+
+export function planMaterial(surveyed: SurveyedMaterial, options: LightForestOptions): MaterialPlan {
+  const { look, material, placements } = surveyed;
+  let { role, reason, thin } = surveyed;
+  const answers = placements.map(({ mesh }: Placement) => options.leaves && selects(options.leaves, mesh, material));
+  const tagged = !!look.diffuseTransmission;
+  if (answers.includes(true)) [role, reason, thin] = ['leaf', 'the option "leaves"', thin || look.doubleSided];
+  else if (tagged && role !== 'leaf') [role, reason] = ['leaf', 'its diffuse transmission'];
+  else if (role === 'leaf' && typeof options.leaves === 'function' && answers.includes(false)) {
+    [role, reason] = ['other', 'the option "leaves"'];
+  }
+
+  const shaped = { ...(thin ? THIN_LEAF : SOLID_CROWN), greenOnly: +(role === 'plant') };
+  return {
+    role,
+    reason,
+    tagged,
+    thin: thin || tagged,
+    leaf: tagged ? taggedLeaf(surveyed) : role === 'leaf' || role === 'plant' ? shaped : undefined,
+    repairs: options.repair === false ? {} : repairsFor(role, look),
+    darkensRoot: !!placements.length && darkensRoot(placements[0].geometry),
+  };
+}

@@ -1,0 +1,143 @@
+/** One kind of plant, with the meshes that draw it. */
+import { attachEffect } from '../../patch/attach.ts';
+import { remember } from '../../core/remember.ts';
+import { contributions, type Contribution } from '../../scene/placements.ts';
+import { stateOf } from '../../scene/state.ts';
+import { simplifiedFrom } from './simplified.ts';
+import type { Levels } from './baked.ts';
+import { Batch } from './batch.ts';
+import { CASTER_GROUPS, type Casting } from './casters.ts';
+import { impostorEffects, impostorStrip } from './effects.ts';
+import type { MeshRequest, StandEngine } from './engine.ts';
+import type { ModelPart } from './models.ts';
+import { blend, deriveShape, extentOf, unmoved, type Recipe, type Shape } from './shape.ts';
+import { coveredWidths } from './trunk.ts';
+import { IMPOSTOR_LEVEL, type Drawn } from './view.ts';
+
+/** A level that keeps more than this share of the last one's triangles is not worth its draw calls. */
+const WORTH_A_LEVEL = 0.8;
+
+type Level = { part: ModelPart; shape: Shape }[];
+
+const trianglesOf = (level: Level): number => level.reduce((sum, { shape }) => sum + shape.indices.length / 3, 0);
+
+function derive(part: ModelPart, recipe: Recipe): Shape {
+  const shape = deriveShape(part.shape, recipe);
+  simplifiedFrom.set(shape.attributes.position.values, {
+    geometry: part.geometry,
+    carry: (values, size) => blend(recipe, values, size),
+  });
+  return shape;
+}
+
+export class Kind implements Drawn, Casting {
+  readonly parts: readonly ModelPart[];
+  readonly views: Batch[] = [];
+  readonly casters: Batch[];
+  /** The parts of every level, with the meshes that cast their shadows in the wind. */
+  readonly swaying: Map<ModelPart, object[]> = new Map();
+  /** For each part, the mesh that speaks for it when the scene is surveyed. */
+  readonly speakers: { part: ModelPart; mesh: object; contribution: Contribution }[] = [];
+  /** Metres, at full detail and now. */
+  readonly fullRange: number;
+  range: number;
+  readonly widths: Float32Array;
+  readonly #engine: StandEngine;
+  readonly #undo: (() => void)[] = [];
+
+  /** `own` are the user's coarser models. */
+  constructor(
+    engine: StandEngine,
+    parts: readonly ModelPart[],
+    own: readonly ModelPart[][],
+    made: Levels,
+    range: number,
+  ) {
+    this.#engine = engine;
+    this.parts = parts;
+    this.fullRange = this.range = range;
+    this.widths = coveredWidths(parts, extentOf(parts));
+    const levels: Level[] = [];
+    for (let i = 0; i < made.recipes.length; i++) {
+      const given = i ? own[Math.min(i, own.length) - 1] : undefined;
+      const level =
+        given?.map((part) => ({ part, shape: part.shape })) ??
+        parts.map((part, k) => ({ part, shape: derive(part, made.recipes[i][k]) }));
+      const lighter = !i || (given ? i <= own.length : trianglesOf(level) < WORTH_A_LEVEL * trianglesOf(levels[i - 1]));
+      levels.push(lighter && trianglesOf(level) ? level : (levels[i - 1] ?? level));
+      for (const { part } of level) this.swaying.set(part, []);
+    }
+
+    const views = new Map<Level, Batch>();
+    levels.slice(0, IMPOSTOR_LEVEL + 1).forEach((level, i) => {
+      if (i === IMPOSTOR_LEVEL && made.impostor) this.views.push(this.#addImpostor(made));
+      else this.views.push(remember(views, level, () => this.#addBatch(level, 'view', i, false)));
+    });
+    const casters = [new Map<Level, Batch>(), new Map<Level, Batch>()];
+    this.casters = CASTER_GROUPS.map(({ level, sways }) =>
+      remember(casters[+sways], levels[level], () => this.#addBatch(levels[level], 'shadow', level, sways)),
+    );
+    // A survey asks of a crown whether it casts, so a caster speaks where there is one with the same material.
+    const meshes = [...this.casters, ...this.views].flatMap((batch) => batch.meshes.map(({ mesh }) => mesh));
+    for (const part of this.swaying.keys()) {
+      const mesh = meshes.find((candidate) => this.#parts.get(candidate) === part);
+      if (mesh) this.speakers.push({ part, mesh, contribution: contributions.get(mesh)! });
+    }
+  }
+
+  readonly #parts = new Map<object, ModelPart>();
+
+  dispose(): void {
+    for (const undo of this.#undo.splice(0)) undo();
+  }
+
+  #addMesh(request: MeshRequest, contribution: Contribution): Batch['meshes'][number] {
+    const drawn = this.#engine.addMesh(request);
+    contributions.set(drawn.mesh, contribution);
+    this.#undo.push(() => drawn.dispose());
+    return drawn;
+  }
+
+  #addBatch(level: Level, pass: MeshRequest['pass'], index: number, sways: boolean): Batch {
+    const meshes = level
+      .filter(({ shape }) => shape.indices.length)
+      .map(({ part, shape }) => {
+        // Solids first, which hide most and cost least; then nearest level first.
+        const order = (part.look.alphaMode === 'opaque' ? 0 : 0.5) + 0.09 * index;
+        const request = { name: part.name, shape, material: part.material, like: part.mesh, pass, order };
+        const drawn = this.#addMesh(request, {
+          version: 0,
+          placements: [],
+          casts: () => pass === 'shadow' && batch.count > 0,
+          still: !sways,
+        });
+        this.#parts.set(drawn.mesh, part);
+        if (sways) this.swaying.get(part)!.push(drawn.mesh);
+        return drawn;
+      });
+    const batch = new Batch(meshes, trianglesOf(level));
+    return batch;
+  }
+
+  #addImpostor({ impostor, mirror }: Levels): Batch {
+    const { host } = this.#engine;
+    const foliage = this.parts.find(({ leafy }) => leafy) ?? this.parts[0];
+    // The name tells lightForest that these are leaves.
+    const name = 'oldgrowth impostor foliage';
+    const { material, dispose } = this.#engine.impostorMaterial(name, foliage.material);
+    const { top, bottom } = extentOf(this.parts);
+    const detach = attachEffect(
+      host.patcher,
+      material,
+      ...impostorEffects(impostor!, foliage, stateOf(host).view.eye, (top + bottom) / 2, mirror),
+    );
+    const shape = impostorStrip();
+    const contribution: Contribution = { version: 0, placements: [] };
+    const drawn = this.#addMesh({ name, shape, material, like: foliage.mesh, pass: 'view', order: 0.95 }, contribution);
+    const geometry = { positions: shape.attributes.position.values, indices: shape.indices };
+    const facts = { name, animated: false, decoration: true, visible: true, wasVisible: true, moves: false };
+    contribution.placements = [{ ...facts, mesh: drawn.mesh, material, geometry, transforms: unmoved() }];
+    this.#undo.push(detach, dispose);
+    return new Batch([drawn], shape.indices.length / 3);
+  }
+}

@@ -1,0 +1,82 @@
+/** Keeps the wind on a stand's materials, and on the moss that hangs from its trees. */
+import { attachEffect, effectsOn } from '../../patch/attach.ts';
+import { remember } from '../../core/remember.ts';
+import { decorations } from '../../scene/placements.ts';
+import { stateOf } from '../../scene/state.ts';
+import type { SurveyedMaterial } from '../../scene/survey.ts';
+import { carriedEffect, plantedEffect, type Wind } from './effects.ts';
+import type { StandEngine } from './engine.ts';
+import type { Kind } from './kind.ts';
+import type { HeightAt } from './terrain.ts';
+
+/** The ground's slope is taken over this far each way. */
+const SLOPE_METRES = 12;
+
+const has = (material: object, kind: string): boolean => effectsOn(material).some((effect) => effect.kind === kind);
+
+export class StandWind {
+  readonly values: Wind;
+  readonly #engine: StandEngine;
+  readonly #materials = new Map<object, { flutter: number; casters: object[] }>();
+  readonly #hanging = new Map<object, () => void>();
+  #undo: (() => void)[] = [];
+  #blowing: boolean | undefined;
+
+  constructor(engine: StandEngine, kinds: readonly Kind[]) {
+    this.#engine = engine;
+    this.values = { eye: stateOf(engine.host).view.eye, strength: 0, ground: [0, 0, 0], range: 1 };
+    for (const [{ material, role, thin }, casters] of kinds.flatMap(({ swaying }) => [...swaying])) {
+      if (engine.host.patcher.refusal(material)) continue;
+      remember(this.#materials, material, () => ({ flutter: +(role === 'leaf' && thin), casters: [] })).casters.push(
+        ...casters,
+      );
+    }
+  }
+
+  /** In still air no vertex moves, so that shadow maps need not be drawn again. */
+  set(strength: number): void {
+    this.values.strength = strength;
+    if (this.#blowing === strength > 0) return;
+    this.#blowing = strength > 0;
+    const before = this.#undo;
+    this.#undo = [];
+    for (const [material, { flutter, casters }] of this.#materials) {
+      const wind = strength ? this.values : undefined;
+      const identified = has(material, 'base');
+      if (wind || identified)
+        this.#undo.push(attachEffect(this.#engine.host.patcher, material, plantedEffect(wind, flutter, identified)));
+      if (wind) this.#undo.push(this.#engine.swayInShadows(material, plantedEffect(wind, flutter, false), casters));
+    }
+    for (const undo of before) undo();
+  }
+
+  followGround(heightAt: HeightAt): void {
+    const {
+      eye: [x, y, z],
+      ground,
+    } = this.values;
+    const slope = (dx: number, dz: number): number =>
+      (heightAt(x + dx, z + dz) - heightAt(x - dx, z - dz)) / (2 * SLOPE_METRES) || 0;
+    const height = heightAt(x, z);
+    ground.splice(0, 3, slope(SLOPE_METRES, 0), Number.isFinite(height) ? height : y, slope(0, SLOPE_METRES));
+  }
+
+  surveyed(materials: readonly SurveyedMaterial[]): void {
+    for (const { material, placements } of materials) {
+      if (has(material, 'wind') && placements.some(({ mesh }) => decorations.has(mesh)))
+        remember(this.#hanging, material, () =>
+          attachEffect(this.#engine.host.patcher, material, carriedEffect(this.values)),
+        );
+    }
+  }
+
+  forget(material: object): void {
+    this.#hanging.get(material)?.();
+    this.#hanging.delete(material);
+  }
+
+  dispose(): void {
+    for (const undo of this.#undo.splice(0)) undo();
+    for (const material of this.#hanging.keys()) this.forget(material);
+  }
+}

@@ -1,0 +1,138 @@
+/** Thin surfaces that pass light on. */
+import {
+  abs,
+  cross,
+  dot,
+  dpdx,
+  dpdy,
+  exp,
+  fract,
+  length,
+  log2,
+  max,
+  min,
+  mix,
+  normalize,
+  pow,
+  saturate,
+  smoothstep,
+  vec3,
+  vec4,
+  type Vec2,
+  type Vec3,
+  type Vec4,
+} from '../gpu.ts';
+import { pixelNoise } from '../random.ts';
+import type { Ambient, Cutout, Lamp, Sunlight, Surface, Vertex, World } from '../stages.ts';
+
+export interface Leaf {
+  /** Transmittance is this × the base colour, plus `plain`. */
+  tinted: Vec3;
+  /** What is left of the base colour for the front. */
+  reflected: number;
+  plain: Vec3;
+  /** How far past the terminator the sun reaches, as a cosine. 0 is Lambert. */
+  wrap: number;
+  /** The share of transmitted light that carries on towards the eye, were the leaf of no thickness. */
+  forward: number;
+  /** Scattering lengths, face on. */
+  thickness: number;
+  /** 1 where the material also covers wood, and only its green is leaf. */
+  greenOnly: number;
+}
+
+/** Sends out as much light as Lambert over all normals: hence the square. */
+export function wrappedCosine(nDotL: number, wrap: number): number {
+  return max(nDotL + wrap, 0) / ((1 + wrap) * (1 + wrap));
+}
+
+/**
+ * Turns a card's normal to the side that is seen, whichever way its triangles wind. A normal that lies in the card,
+ * as artists give grass, turns up.
+ */
+export function faceViewer(surface: Surface): Surface {
+  const face = cross(dpdx(surface.position), dpdy(surface.position));
+  const lean = dot(surface.smoothNormal, face) * (dot(face, surface.view) < 0 ? -1 : 1);
+  const side = lean + 0.3 * length(face) * surface.smoothNormal.y < 0 ? -1 : 1;
+  return { ...surface, smoothNormal: surface.smoothNormal.mul(side), normal: surface.normal.mul(side) };
+}
+
+function leafShare(albedo: Vec3, leaf: Leaf): number {
+  return mix(1, smoothstep(0, 0.15, (albedo.y - max(albedo.x, albedo.z)) / (albedo.y + 1e-4)), leaf.greenOnly);
+}
+
+export function leafSurface(surface: Surface, leaf: Leaf): Surface {
+  const albedo = surface.albedo.mul(leaf.reflected);
+  const passed = surface.albedo.mul(leaf.tinted).add(leaf.plain).mul(leafShare(surface.albedo, leaf));
+  return { ...surface, albedo, transmittance: min(passed, vec3(1).sub(albedo)).mul(1 - surface.metalness) };
+}
+
+/** BRDF × cosine to add to a Lambert front: the wrap, and what comes through from behind. */
+export function leafLobes(surface: Surface, leaf: Leaf, toLight: Vec3): Vec3 {
+  const nDotL = dot(surface.normal, toLight);
+  const front = wrappedCosine(nDotL, leaf.wrap) - max(nDotL, 0);
+  // A slanting ray crosses more leaf, and leaves it more diffused.
+  const forward = leaf.forward * exp(-leaf.thickness / max(-nDotL, 0.1));
+  // A cosine lobe of power 6, normalised against Lambert by (6 + 2) / 2.
+  const lobe = 4 * pow(saturate(-dot(surface.view, toLight)), 6);
+  const back = wrappedCosine(-nDotL, leaf.wrap) * mix(1, lobe, forward);
+  return surface.albedo
+    .mul(front * (1 - surface.metalness))
+    .add(surface.transmittance.mul(back))
+    .div(Math.PI);
+}
+
+export function leafSunlight(sun: Sunlight, surface: Surface, world: World, leaf: Leaf): Sunlight {
+  return { ...sun, lobes: sun.lobes.add(leafLobes(surface, leaf, world.toSun)) };
+}
+
+export function leafLamp(lamp: Lamp, surface: Surface): Lamp {
+  const back = max(-dot(surface.normal, lamp.toLight), 0) / Math.PI;
+  return { ...lamp, lobes: lamp.lobes.add(surface.transmittance.mul(back)) };
+}
+
+export function leafAmbient(ambient: Ambient, surface: Surface): Ambient {
+  return { ...ambient, added: ambient.added.add(surface.transmittance.mul(ambient.behind)) };
+}
+
+/** Reads the shadow map from the sunny side of the leaf, so that its own front does not shade its back. */
+export function clearOwnShadow(
+  vertex: Vertex,
+  world: World,
+  shadowTexelSize: number,
+  shadowNormalBias: number,
+): Vertex {
+  const local = vertex.localNormal;
+  const normal = normalize(
+    vertex.axisX.mul(local.x).add(vertex.axisY.mul(local.y)).add(vertex.axisZ.mul(local.z)).add(1e-9),
+  );
+  const nDotL = dot(normal, world.toSun);
+  // The filter reaches about a texel sideways, which on a slanting leaf is also that far into it.
+  const lift = abs(shadowNormalBias) + shadowTexelSize * (1 - nDotL * nDotL);
+  return { ...vertex, shadowOffset: normal.mul(nDotL < 0 ? -lift : lift).add(world.toSun.mul(shadowTexelSize * 0.5)) };
+}
+
+export interface AlphaMips {
+  /** For levels 1 to 4 and 5 to 8, what alpha is multiplied by to pass the cutoff as often as level 0 does. */
+  nearGains: Vec4;
+  farGains: Vec4;
+  texels: Vec2;
+  anisotropy: number;
+  /** From here a whole card is a few texels, with too few values for any gain to work, so it is dithered. */
+  ditherLevel: number;
+  cutoff: number;
+}
+
+/** Keeps a cut-out's coverage as its mips average it away. After Castaño 2010, but at run time. */
+export function keepCoverage(cutout: Cutout, mips: AlphaMips): Cutout {
+  const across = length(dpdx(cutout.uv).mul(mips.texels));
+  const down = length(dpdy(cutout.uv).mul(mips.texels));
+  const level = log2(max(max(min(across, down), max(across, down) / mips.anisotropy), 1));
+  const near = saturate(vec4(1).sub(abs(vec4(1, 2, 3, 4).sub(level))));
+  const far = saturate(vec4(1).sub(abs(vec4(5, 6, 7, 8).sub(min(level, 8)))));
+  const gain = saturate(1 - level) + dot(near, mips.nearGains) + dot(far, mips.farGains);
+  // Cards at different angles must not all drop the same pixels, or their layers would not add up.
+  const noise = fract(pixelNoise(cutout.pixel) + 16 * level);
+  const dithered = mips.cutoff / max(noise, 1e-3);
+  return { ...cutout, gain: mix(gain, dithered, saturate(level - mips.ditherLevel)) };
+}
