@@ -1,6 +1,6 @@
 import { isTextureType, type ShaderCode } from './code.ts';
 import type { Effect, EffectKind } from './effect.ts';
-import type { Patcher } from '../scene/host.ts';
+import type { Patcher } from './patcher.ts';
 import { interpose } from '../core/interpose.ts';
 import { MAX_TEXTURES, Patch } from './patch.ts';
 import { remember } from '../core/remember.ts';

@@ -1,16 +1,8 @@
 /** All that the core asks of an engine. Meshes, materials and textures are the engine's own, and opaque here. */
 import type { Geometry, Image, Look, Rgb } from '../core/part.ts';
-import type { Patch } from '../patch/patch.ts';
-
-/** Puts patches into one engine's stock materials. */
-export interface Patcher<Material extends object = object> {
-  /** Why this material cannot be patched, if so. */
-  refusal(material: Material): string | undefined;
-  /** Texture units that the stock material leaves free. */
-  freeTextureUnits(material: Material): number;
-  /** Replaces the material's patch. Without one, the material is as it was before the first. */
-  setPatch(material: Material, patch: Patch | undefined): void;
-}
+import type { Patcher } from '../patch/patcher.ts';
+import type { SceneContext } from './context.ts';
+import type { Device } from './device.ts';
 
 /** A `Look` whose textures have not been read yet. */
 export interface MaterialFacts extends Omit<Look, 'image' | 'diffuseTransmission'> {
@@ -64,7 +56,9 @@ export interface View {
 /** One scene of one engine. Calls that are made every frame allocate nothing. */
 export interface SceneHost<Mesh extends object = object, Material extends object = object> {
   readonly scene: object;
+  readonly context: SceneContext;
   readonly patcher: Patcher<Material>;
+  readDevice(): Device;
   /** Calls back before each render of the scene, until the returned function is called. */
   onFrame(callback: () => void): () => void;
   onDispose(callback: () => void): () => void;

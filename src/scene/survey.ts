@@ -5,7 +5,6 @@ import type { Geometry, MeshPart } from '../core/part.ts';
 import { classifyMeasured, measurePart, type Classification, type PartMeasure } from './roles/classify.ts';
 import { LookReader, type ReadLook } from './looks.ts';
 import { decorations, readPlacements, type Placement } from './placements.ts';
-import { stateOf } from './state.ts';
 import { Tracker } from './tracker.ts';
 
 const POLL_MS = 250;
@@ -26,7 +25,7 @@ export interface SurveyListener {
   materialRemoved?(material: object): void;
   /** All the scene's materials, at the start and after each change. */
   surveyed(materials: readonly SurveyedMaterial[]): void;
-  /** Before each frame, once `stateOf(host)` is fresh. */
+  /** Before each frame, once `host.context` is fresh. */
   frame?(): void;
   sceneDisposed?(): void;
 }
@@ -77,7 +76,7 @@ class Survey {
         this.listeners.forEach((listener) => listener.materialRemoved?.(material));
       },
     });
-    stateOf(host).watched = true;
+    host.context.watched = true;
     this.#unhook = [
       host.onFrame(() => this.#frame()),
       host.onDispose(() => this.listeners.forEach((listener) => listener.sceneDisposed?.())),
@@ -85,13 +84,13 @@ class Survey {
   }
 
   stop(): void {
-    stateOf(this.#host).watched = false;
+    this.#host.context.watched = false;
     for (const unhook of this.#unhook) unhook();
   }
 
   #frame(): void {
     const { tracker, listeners } = this;
-    stateOf(this.#host).refresh();
+    this.#host.context.refresh();
     tracker.scan();
     if (!this.#queued && performance.now() - this.#polledAt > POLL_MS) {
       this.#polledAt = performance.now();
@@ -122,7 +121,7 @@ class Survey {
     this.#sliceStart = performance.now();
     if (asked) {
       this.#host.updateTransforms();
-      stateOf(this.#host).refresh();
+      this.#host.context.refresh();
       this.tracker.scan();
       this.tracker.poll();
     }

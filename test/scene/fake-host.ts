@@ -1,4 +1,5 @@
 import { hashNumbers } from '../../src/core/maths.ts';
+import { SceneContext } from '../../src/scene/context.ts';
 
 export const CARD = { positions: new Float32Array([0, 0, 0, 1, 0, 0, 0, 1, 0]), indices: new Uint32Array([0, 1, 2]) };
 
@@ -16,7 +17,7 @@ export function fakeHost(meshes) {
     metalness: 0,
     roughness: 1,
   };
-  return {
+  const host = {
     scene: {},
     callbacks,
     frame: () => callbacks.forEach((callback) => callback()),
@@ -30,4 +31,5 @@ export function fakeHost(meshes) {
     readInstances: ({ transforms }) => [{ geometry: CARD, transforms: transforms.slice() }],
     describeMaterial: (material) => ({ ...look, ...material }),
   };
+  return Object.assign(host, { context: new SceneContext(host) });
 }

@@ -7,7 +7,7 @@ import type { PatchTexture } from '../../patch/effect.ts';
 import { ANISOTROPY } from '../../core/texture.ts';
 import { tilingTexture } from '../../textures/generate.ts';
 import { wrapInKtx1 } from '../../textures/transcode.ts';
-import { patcher } from './host.ts';
+import { hostOf } from './host.ts';
 import { transcodeLocally } from './ktx2.ts';
 
 export interface BabylonBarkOptions {
@@ -39,7 +39,7 @@ export async function barkMaterial(request?: BarkRequest<BabylonBarkOptions>): P
   const { scene = EngineStore.LastCreatedScene, transcoderPath } = engineOptionsOf(request);
   if (!scene) throw new TypeError('barkMaterial: create a scene first.');
   const read = (bytes: ArrayBuffer, isColor: boolean) => readKtx2(bytes, isColor, scene, transcoderPath);
-  return createBark(patcher, request, { owner: scene, read }, (name) =>
+  return createBark(hostOf(scene).patcher, request, { owner: scene, read }, (name) =>
     Object.assign(new PBRMaterial(name, scene), { metallic: 0, roughness: 1 }),
   );
 }

@@ -3,15 +3,12 @@ import type { Texture } from '@babylonjs/core/Materials/Textures/texture.js';
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { InstancedMesh } from '@babylonjs/core/Meshes/instancedMesh.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
-import { identityOf } from '../../patch/identity.ts';
-import { hashNumbers, placeInstances, scaleOf, transformUvs } from '../../core/maths.ts';
-import { ATTRIBUTES, type Patch } from '../../patch/patch.ts';
+import { hashNumbers, placeInstances, transformUvs } from '../../core/maths.ts';
 import { remember } from '../../core/remember.ts';
 import type { Geometry } from '../../core/part.ts';
 import { colorMapOf } from './materials.ts';
-import { INSTANCE_IDENTITY } from './shader.ts';
 
-const sourceOf = (mesh: AbstractMesh): Mesh => (mesh as InstancedMesh).sourceMesh ?? mesh;
+export const sourceOf = (mesh: AbstractMesh): Mesh => (mesh as InstancedMesh).sourceMesh ?? mesh;
 
 function floats(mesh: Mesh, kind: string): Float32Array | undefined {
   const data = mesh.getVerticesData(kind);
@@ -70,30 +67,4 @@ export function fingerprint(mesh: AbstractMesh): number {
   );
   const thin = thinMatrices(mesh);
   return thin ? hashNumbers(hash + thinCount(mesh), thin, thinCount(mesh) * 16) : hash;
-}
-
-export const meshIdentity = (mesh: AbstractMesh, material: Material): number =>
-  identityOf(mesh, material, mesh.getWorldMatrix().m, mesh.getTotalVertices());
-
-/** Gives a mesh and each of its instances its number in an instanced buffer. False if it has no instances. */
-export function identifyInstances(mesh: AbstractMesh, material: Material): boolean {
-  const source = sourceOf(mesh);
-  if (!source.instances.length) return false;
-  if (!(INSTANCE_IDENTITY in (source.instancedBuffers ?? {}))) source.registerInstancedBuffer(INSTANCE_IDENTITY, 1);
-  source.instancedBuffers[INSTANCE_IDENTITY] = meshIdentity(source, material);
-  for (const instance of source.instances)
-    instance.instancedBuffers[INSTANCE_IDENTITY] = meshIdentity(instance, material);
-  return true;
-}
-
-const computedBy = new WeakMap<object, Patch['attributes']>();
-
-/** Gives a mesh's geometry the attributes that a patch reads. */
-export function ensureAttributes(mesh: AbstractMesh, patch: Patch): void {
-  const source = sourceOf(mesh);
-  const { geometry } = source;
-  if (!patch.attributes || !geometry || computedBy.get(geometry) === patch.attributes) return;
-  computedBy.set(geometry, patch.attributes);
-  const arrays = patch.attributes(readGeometry(source), scaleOf(mesh.computeWorldMatrix().m));
-  ATTRIBUTES.forEach((name, i) => source.setVerticesData(name, arrays[i] ?? arrays[0], false, 4));
 }

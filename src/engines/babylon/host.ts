@@ -7,29 +7,20 @@ import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { Node } from '@babylonjs/core/node.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import type { TextureCache } from '../../patch/bindings.ts';
-import type { MeshFacts, Patcher, SceneHost, Sun, View } from '../../scene/host.ts';
+import type { MeshFacts, SceneHost, Sun, View } from '../../scene/host.ts';
+import type { Patcher } from '../../patch/patcher.ts';
 import { remember } from '../../core/remember.ts';
-import { stateOf } from '../../scene/state.ts';
 import type { Image } from '../../core/part.ts';
 import { fingerprint, readInstances } from './geometry.ts';
-import { describeMaterial, describeTexture, freeTextureUnits, refusal } from './materials.ts';
-import { PatchPlugin, PLUGIN_NAME } from './plugin.ts';
+import { describeMaterial, describeTexture } from './materials.ts';
+import { readDevice } from './device.ts';
+import { createPatcher } from './patcher.ts';
+import { SceneContext } from '../../scene/context.ts';
+import type { Device } from '../../scene/device.ts';
 import { probeTexture } from './probe.ts';
 import { createTextureCache } from './textures.ts';
 
 const DIRECTIONAL_LIGHT = 1;
-
-export const patcher: Patcher<Material> = {
-  refusal,
-  freeTextureUnits,
-  setPatch(material, patch) {
-    const plugin = material.pluginManager?.getPlugin<PatchPlugin>(PLUGIN_NAME);
-    const host = hostOf(material.getScene());
-    if (!patch) plugin?.remove();
-    else if (plugin) plugin.setPatch(patch);
-    else new PatchPlugin(material, patch, stateOf(host), host.textures);
-  },
-};
 
 function carriedByCamera(node: Node | null): boolean {
   return !!node && ('getViewMatrix' in node && 'fov' in node ? true : carriedByCamera(node.parent));
@@ -69,7 +60,8 @@ function readShadow(light: DirectionalLight, scene: Scene, sun: Sun): void {
 export class BabylonHost implements SceneHost<AbstractMesh, Material> {
   readonly scene: Scene;
   readonly textures: TextureCache<BaseTexture>;
-  readonly patcher = patcher;
+  readonly context: SceneContext;
+  readonly patcher: Patcher<Material>;
   readonly fingerprint = fingerprint;
   readonly readInstances = readInstances;
   readonly describeMaterial = describeMaterial;
@@ -78,6 +70,12 @@ export class BabylonHost implements SceneHost<AbstractMesh, Material> {
   constructor(scene: Scene) {
     this.scene = scene;
     this.textures = createTextureCache(scene);
+    this.context = new SceneContext(this);
+    this.patcher = createPatcher(this.context, this.textures);
+  }
+
+  readDevice(): Device {
+    return readDevice(this.scene.getEngine());
   }
 
   onFrame(callback: () => void): () => void {

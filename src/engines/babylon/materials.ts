@@ -74,6 +74,7 @@ export function describeMaterial(material: Material): MaterialFacts {
   const opacityMap = (material as PBRBaseMaterial)._opacityTexture;
   return {
     name: material.name,
+    declaredRole: material.metadata?.gltf?.extras?.oldgrowth?.role,
     // A texture's name is often its whole URL.
     textureNames: colorMap && !colorMap.name.startsWith('data:') ? [colorMap.name.split('/').pop()!] : [],
     color: [1, 1, 1],

@@ -15,8 +15,8 @@ import { ATTRIBUTES, MAX_TEXTURES, textureName, type Patch } from '../../patch/p
 import { remember } from '../../core/remember.ts';
 import type { DataTexture } from '../../core/texture.ts';
 import { UNIFORMS } from '../../patch/uniforms.ts';
-import type { SceneState } from '../../scene/state.ts';
-import { ensureAttributes, identifyInstances, meshIdentity } from './geometry.ts';
+import type { SceneContext } from '../../scene/context.ts';
+import { ensureAttributes, identifyInstances, meshIdentity } from './attributes.ts';
 import { isPbr } from './materials.ts';
 import { fragmentInjections, INSTANCE_IDENTITY, vertexInjections, type Injections } from './shader.ts';
 
@@ -51,10 +51,10 @@ export class PatchPlugin extends MaterialPluginBase {
   /** Babylon draws with the last program until the next has compiled. */
   #previous: Patch | undefined;
   readonly #held: (DataTexture | undefined)[] = [];
-  readonly #state: SceneState;
+  readonly #state: SceneContext;
   readonly #textures: TextureCache<BaseTexture>;
 
-  constructor(material: Material, patch: Patch, state: SceneState, textures: TextureCache<BaseTexture>) {
+  constructor(material: Material, patch: Patch, state: SceneContext, textures: TextureCache<BaseTexture>) {
     super(material, PLUGIN_NAME, 900, { OLDGROWTH: 0, OG_INSTANCE_IDENTITY: false }, false);
     this.#patch = patch;
     this.#state = state;

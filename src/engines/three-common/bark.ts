@@ -2,7 +2,7 @@ import { NoColorSpace, RepeatWrapping, SRGBColorSpace, type CompressedTexture, t
 import { createBark, engineOptionsOf, type BarkRequest } from '../../features/bark/material.ts';
 import { effectsOn } from '../../patch/attach.ts';
 import type { EngineTexture } from '../../patch/effect.ts';
-import type { Patcher } from '../../scene/host.ts';
+import type { Patcher } from '../../patch/patcher.ts';
 import { ANISOTROPY } from '../../core/texture.ts';
 import type { AnyRenderer } from './host.ts';
 

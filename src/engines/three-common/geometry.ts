@@ -1,5 +1,5 @@
 import {
-  BufferAttribute,
+  type BufferAttribute,
   Matrix4,
   type BatchedMesh,
   type BufferGeometry,
@@ -10,9 +10,7 @@ import {
   type Mesh,
   type MeshStandardMaterial,
 } from 'three';
-import { identityOf } from '../../patch/identity.ts';
-import { hashNumbers, placeInstances, scaleOf, transformUvs } from '../../core/maths.ts';
-import { ATTRIBUTES, type Patch } from '../../patch/patch.ts';
+import { hashNumbers, placeInstances, transformUvs } from '../../core/maths.ts';
 import { remember } from '../../core/remember.ts';
 import type { Geometry } from '../../core/part.ts';
 
@@ -118,19 +116,4 @@ export function fingerprint(mesh: Mesh): number {
     hash = hashNumbers(hash + batch.instanceCount, batchedMatrices(batch).image.data as Float32Array);
   }
   return hash;
-}
-
-export const meshIdentity = (mesh: Mesh, material: Material): number =>
-  identityOf(mesh, material, mesh.matrixWorld.elements, mesh.geometry.attributes.position.count);
-
-const computedBy = new WeakMap<BufferGeometry, Patch['attributes']>();
-
-/** Gives a mesh's geometry the attributes that a patch reads. True if they are new. */
-export function ensureAttributes(mesh: Mesh, patch: Patch): boolean {
-  const { geometry } = mesh;
-  if (!patch.attributes || computedBy.get(geometry) === patch.attributes) return false;
-  computedBy.set(geometry, patch.attributes);
-  const arrays = patch.attributes(readGeometry(geometry), scaleOf(mesh.matrixWorld.elements));
-  ATTRIBUTES.forEach((name, i) => geometry.setAttribute(name, new BufferAttribute(arrays[i] ?? arrays[0], 4)));
-  return true;
 }

@@ -11,9 +11,13 @@ import {
   type SkinnedMesh,
   type Texture,
 } from 'three';
-import type { MeshFacts, Patcher, SceneHost, Sun, View } from '../../scene/host.ts';
+import type { MeshFacts, SceneHost, Sun, View } from '../../scene/host.ts';
+import type { Patcher } from '../../patch/patcher.ts';
 import { interpose } from '../../core/interpose.ts';
 import type { Image } from '../../core/part.ts';
+import { SceneContext } from '../../scene/context.ts';
+import type { Device } from '../../scene/device.ts';
+import { readDevice } from './device.ts';
 import { fingerprint, readInstances } from './geometry.ts';
 import { describeMaterial, describeTexture } from './materials.ts';
 
@@ -52,6 +56,7 @@ function visitDrawables(object: Object3D, visit: (mesh: Mesh, material: Material
 export abstract class ThreeHost<Renderer extends AnyRenderer> implements SceneHost<Mesh, Material> {
   readonly scene: Scene;
   readonly renderer: Renderer;
+  readonly context: SceneContext;
   /** The one that last drew the scene. */
   camera: Camera | undefined;
   abstract readonly patcher: Patcher<Material>;
@@ -66,6 +71,11 @@ export abstract class ThreeHost<Renderer extends AnyRenderer> implements SceneHo
   constructor(scene: Scene, renderer: Renderer) {
     this.scene = scene;
     this.renderer = renderer;
+    this.context = new SceneContext(this);
+  }
+
+  readDevice(): Device {
+    return readDevice(this.renderer);
   }
 
   abstract probeTexture(texture: Texture, width: number, height: number, isColor: boolean): Promise<Image>;

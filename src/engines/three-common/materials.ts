@@ -34,6 +34,7 @@ export function describeMaterial(material: Material): MaterialFacts {
   const cutOut = material.alphaTest > 0 || material.alphaHash || material.alphaToCoverage;
   return {
     name: material.name,
+    declaredRole: material.userData.oldgrowth?.role,
     textureNames: map?.name ? [map.name] : [],
     color: (lit.color?.toArray() ?? [1, 1, 1]) as unknown as Rgb,
     opacity: material.opacity,

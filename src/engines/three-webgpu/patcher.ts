@@ -8,12 +8,11 @@ import {
   type Scene,
   type Texture,
 } from 'three/webgpu';
-import type { Patcher } from '../../scene/host.ts';
+import type { Patcher } from '../../patch/patcher.ts';
 import type { Patch } from '../../patch/patch.ts';
 import { remember } from '../../core/remember.ts';
 import type { DataTexture } from '../../core/texture.ts';
-import { stateOf } from '../../scene/state.ts';
-import { ensureAttributes } from '../three-common/geometry.ts';
+import { ensureAttributes } from '../three-common/attributes.ts';
 import { hostCache, ThreeHost } from '../three-common/host.ts';
 import { freeTextureUnits, refusal } from '../three-common/materials.ts';
 import { textures } from '../three-common/textures.ts';
@@ -40,7 +39,7 @@ const binder: Binder = {
     const { patch } = patched.get(material!)!;
     const host = hostOf(scene!, renderer!);
     host.camera = camera!;
-    patch.update(stateOf(host).refreshFor(renderId));
+    patch.update(host.context.refreshFor(renderId));
     return patch;
   },
   texture({ material }, index) {

@@ -4,7 +4,8 @@ import { Matrix4, type Mesh, type Node, type NodeBuilder, type NodeFrame, type T
 import type { Stage } from '../../patch/effect.ts';
 import { ATTRIBUTES, SUN_IRRADIANCE, TO_SUN, VARYINGS, type Patch } from '../../patch/patch.ts';
 import { remember } from '../../core/remember.ts';
-import { batchedMatrices, meshIdentity } from '../three-common/geometry.ts';
+import { batchedMatrices } from '../three-common/geometry.ts';
+import { meshIdentity } from '../three-common/attributes.ts';
 import { languageOf, Snippet } from './snippet.ts';
 
 // three's own typings do not describe node internals, on which this file depends.

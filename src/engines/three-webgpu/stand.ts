@@ -2,7 +2,6 @@ import * as tsl from 'three/tsl';
 import type { NodeBuilder, Renderer, Scene } from 'three/webgpu';
 import type { Effect } from '../../patch/effect.ts';
 import { Patch } from '../../patch/patch.ts';
-import { stateOf } from '../../scene/state.ts';
 import type { PlantForestOptions } from '../../features/stand/options.ts';
 import { Stand } from '../../features/stand/stand.ts';
 import type { ThreeHost } from '../three-common/host.ts';
@@ -16,7 +15,7 @@ export type * from '../../features/stand/public.ts';
 /** Shadow maps take only a position node from a material, so the vertex stage is given to them as one. */
 function swayInShadows(host: ThreeHost<Renderer>, material: Loose, effect: Effect): () => void {
   const patch = new Patch([effect]);
-  const binder = { bind: () => (patch.update(stateOf(host)), patch) } as unknown as Binder;
+  const binder = { bind: () => (patch.update(host.context), patch) } as unknown as Binder;
   const before = material.castShadowPositionNode;
   const node = (tsl as Loose).Fn((builder: NodeBuilder) => {
     const own = before ?? material.positionNode;

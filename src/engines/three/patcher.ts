@@ -9,14 +9,13 @@ import {
   type WebGLProgramParametersWithUniforms,
   type WebGLRenderer,
 } from 'three';
-import type { Patcher } from '../../scene/host.ts';
+import type { Patcher } from '../../patch/patcher.ts';
 import { IDENTITY } from '../../patch/identity.ts';
 import { interpose } from '../../core/interpose.ts';
 import { ATTRIBUTES, MAX_TEXTURES, textureName, type Patch } from '../../patch/patch.ts';
 import type { DataTexture } from '../../core/texture.ts';
 import { UNIFORMS } from '../../patch/uniforms.ts';
-import { stateOf } from '../../scene/state.ts';
-import { ensureAttributes, meshIdentity } from '../three-common/geometry.ts';
+import { ensureAttributes, meshIdentity } from '../three-common/attributes.ts';
 import { ThreeHost, hostCache } from '../three-common/host.ts';
 import { freeTextureUnits, litKind, refusal } from '../three-common/materials.ts';
 import { textures } from '../three-common/textures.ts';
@@ -86,7 +85,7 @@ class PatchedMaterial {
     const { patch } = this;
     const host = hostOf(scene, renderer);
     host.camera = camera;
-    if (!patch.update(stateOf(host).refreshFor(renderer.info.render.frame))) return;
+    if (!patch.update(host.context.refreshFor(renderer.info.render.frame))) return;
     this.#values.value = patch.uniforms;
     for (let i = 0; i < patch.textures.length; i++) {
       this.#textures[i].value = textures.bind(this.#held, i, patch.textures[i].read());

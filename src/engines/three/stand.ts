@@ -2,7 +2,6 @@ import { MeshDepthMaterial, RGBADepthPacking, type Material, type Mesh, type Sce
 import type { Effect } from '../../patch/effect.ts';
 import { Patch } from '../../patch/patch.ts';
 import { UNIFORMS } from '../../patch/uniforms.ts';
-import { stateOf } from '../../scene/state.ts';
 import type { PlantForestOptions } from '../../features/stand/options.ts';
 import { Stand } from '../../features/stand/stand.ts';
 import type { ThreeHost } from '../three-common/host.ts';
@@ -19,7 +18,7 @@ function swayInShadows(host: ThreeHost<WebGLRenderer>, effect: Effect, casters: 
   const depth = new MeshDepthMaterial({ depthPacking: RGBADepthPacking });
   const uniform = {
     get value() {
-      patch.update(stateOf(host));
+      patch.update(host.context);
       return patch.uniforms;
     },
   };

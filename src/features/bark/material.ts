@@ -1,5 +1,5 @@
 import { attachEffect } from '../../patch/attach.ts';
-import type { Patcher } from '../../scene/host.ts';
+import type { Patcher } from '../../patch/patcher.ts';
 import { wetEffect } from '../../scene/wet.ts';
 import type { Ktx2Reader } from '../../textures/load.ts';
 import { automaticTier } from '../../textures/tier.ts';

@@ -4,7 +4,7 @@ import type { LightField } from '../../light/field.ts';
 import type { Effect } from '../../patch/effect.ts';
 import { cloudEffect } from '../../scene/cloud.ts';
 import type { ReadLook } from '../../scene/looks.ts';
-import type { SceneState } from '../../scene/state.ts';
+import type { SceneContext } from '../../scene/context.ts';
 import { wetEffect } from '../../scene/wet.ts';
 import type { Rgb } from '../../core/part.ts';
 import type { Role } from '../../scene/roles/classify.ts';
@@ -33,7 +33,7 @@ const ROLE_COLORS: Partial<Record<Role, Rgb>> = {
 /** What all the materials of one forest read. */
 export interface SharedInputs {
   readonly field: LightField;
-  readonly state: SceneState;
+  readonly state: SceneContext;
   /** The shading struct `Eye`. */
   readonly eye: { gain: number; metresPerUnit: number };
   contact: boolean;

@@ -9,7 +9,6 @@ import { scaleOf } from '../../core/maths.ts';
 import { remember } from '../../core/remember.ts';
 import type { Placement } from '../../scene/placements.ts';
 import { selects } from '../../scene/selector.ts';
-import { stateOf } from '../../scene/state.ts';
 import { watchScene, type SurveyedMaterial, type Watch } from '../../scene/survey.ts';
 import type { Weather } from '../../scene/weather.ts';
 import { boundsOf } from '../../core/bounds.ts';
@@ -106,7 +105,7 @@ export class Forest {
   private constructor(host: SceneHost, options: LightForestOptions, effectsFor: typeof forestEffects) {
     this.#effectsFor = effectsFor;
     if (effectsFor === forestEffects) forestsOf(host).add(this);
-    const state = stateOf(host);
+    const state = host.context;
     this.#host = host;
     this.#options = options;
     this.weather = state.weather;

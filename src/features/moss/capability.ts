@@ -2,7 +2,7 @@
 import type { SceneHost } from '../../scene/host.ts';
 import { decorations } from '../../scene/placements.ts';
 import { selects } from '../../scene/selector.ts';
-import { stateOf, type SceneState } from '../../scene/state.ts';
+import type { SceneContext } from '../../scene/context.ts';
 import { watchScene, type SurveyedMaterial, type Watch } from '../../scene/survey.ts';
 import type { Weather } from '../../scene/weather.ts';
 import type { SharedMossOptions } from './options.ts';
@@ -14,7 +14,7 @@ const TALLEST_METRES = 150;
 export abstract class MossCapability<Options extends SharedMossOptions> {
   readonly weather: Weather;
   protected readonly host: SceneHost;
-  protected readonly state: SceneState;
+  protected readonly state: SceneContext;
   protected readonly options: Options;
   protected metresPerUnit: number;
   /** The call has returned, so there is nobody left to throw to. */
@@ -25,7 +25,7 @@ export abstract class MossCapability<Options extends SharedMossOptions> {
   protected constructor(host: SceneHost, options: Options) {
     this.host = host;
     this.options = options;
-    this.state = stateOf(host);
+    this.state = host.context;
     this.weather = this.state.weather;
     this.metresPerUnit = options.metresPerUnit ?? 1;
   }

@@ -2,7 +2,6 @@
 import { attachEffect } from '../../patch/attach.ts';
 import { remember } from '../../core/remember.ts';
 import { contributions, type Contribution } from '../../scene/placements.ts';
-import { stateOf } from '../../scene/state.ts';
 import { simplifiedFrom } from './simplified.ts';
 import type { Levels } from './baked.ts';
 import { Batch } from './batch.ts';
@@ -129,7 +128,7 @@ export class Kind implements Drawn, Casting {
     const detach = attachEffect(
       host.patcher,
       material,
-      ...impostorEffects(impostor!, foliage, stateOf(host).view.eye, (top + bottom) / 2, mirror),
+      ...impostorEffects(impostor!, foliage, host.context.view.eye, (top + bottom) / 2, mirror),
     );
     const shape = impostorStrip();
     const contribution: Contribution = { version: 0, placements: [] };

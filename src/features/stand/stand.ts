@@ -1,7 +1,7 @@
 /** plantForest, for any engine: streams a forest about the camera and keeps its meshes filled. */
 import { pause } from '../../light/copy.ts';
 import { contributions } from '../../scene/placements.ts';
-import { stateOf, type SceneState } from '../../scene/state.ts';
+import type { SceneContext } from '../../scene/context.ts';
 import { watchScene, type SurveyedMaterial, type Watch } from '../../scene/survey.ts';
 import type { Weather } from '../../scene/weather.ts';
 import type { Point } from '../../core/part.ts';
@@ -63,7 +63,7 @@ export class Stand {
   readonly weather: Weather;
   readonly #engine: StandEngine;
   readonly #options: PlantForestOptions;
-  readonly #state: SceneState;
+  readonly #state: SceneContext;
   readonly #woods: Woods;
   readonly #trees: Kind[];
   readonly #cover: Kind[];
@@ -92,7 +92,7 @@ export class Stand {
     this.#engine = engine;
     this.#options = options;
     this.#woods = woods;
-    const { view, sun, weather } = (this.#state = stateOf(engine.host));
+    const { view, sun, weather } = (this.#state = engine.host.context);
     this.weather = weather;
     this.#view = new ViewPicker(view.eye, this.#lens);
     this.#shadows = new CasterPicker(view.eye, sun);

@@ -2,7 +2,6 @@
 import { attachEffect, effectsOn } from '../../patch/attach.ts';
 import { remember } from '../../core/remember.ts';
 import { decorations } from '../../scene/placements.ts';
-import { stateOf } from '../../scene/state.ts';
 import type { SurveyedMaterial } from '../../scene/survey.ts';
 import { carriedEffect, plantedEffect, type Wind } from './effects.ts';
 import type { StandEngine } from './engine.ts';
@@ -24,7 +23,7 @@ export class StandWind {
 
   constructor(engine: StandEngine, kinds: readonly Kind[]) {
     this.#engine = engine;
-    this.values = { eye: stateOf(engine.host).view.eye, strength: 0, ground: [0, 0, 0], range: 1 };
+    this.values = { eye: engine.host.context.view.eye, strength: 0, ground: [0, 0, 0], range: 1 };
     for (const [{ material, role, thin }, casters] of kinds.flatMap(({ swaying }) => [...swaying])) {
       if (engine.host.patcher.refusal(material)) continue;
       remember(this.#materials, material, () => ({ flutter: +(role === 'leaf' && thin), casters: [] })).casters.push(

@@ -5,7 +5,6 @@ import { dappleSunlight, readDapple } from '../../generated/sun/dapple.ts';
 import { readField } from '../../generated/light/forest.ts';
 import type { Effect } from '../../patch/effect.ts';
 import type { SceneHost } from '../../scene/host.ts';
-import { stateOf } from '../../scene/state.ts';
 import { FLECK_TILE_METRES } from '../../shading/sun/dapple.ts';
 import type { SunEngine } from './engine.ts';
 import { fleckTexture } from './flecks.ts';
@@ -57,7 +56,7 @@ export class DappledShadows implements SunMode {
   }
 
   update(_inScene: unknown, thorough: boolean): boolean {
-    const state = stateOf(this.#host);
+    const state = this.#host.context;
     const { ground, metresPerUnit } = this.#policy;
     if (forestsOf(this.#host).size) this.dispose();
     else if (!this.#own) this.#solveOwnField(!thorough);

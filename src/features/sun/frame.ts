@@ -1,5 +1,5 @@
 /** Sun space: the shading struct `SunFrame`, kept in step with the sun, the weather and the camera. */
-import type { SceneState } from '../../scene/state.ts';
+import type { SceneContext } from '../../scene/context.ts';
 import { smoothstep } from '../../shading/gpu.ts';
 import type { Ground } from './ground.ts';
 
@@ -32,7 +32,7 @@ export class Frame {
     this.#leastTurn = leastTurn;
   }
 
-  follow({ sun, view, weather }: SceneState, ground: Ground, metresPerUnit: number): void {
+  follow({ sun, view, weather }: SceneContext, ground: Ground, metresPerUnit: number): void {
     const { axisX, axisY, axisZ, focus, place } = this;
     const toSun = sun.direction;
     this.spread = Math.tan((this.#angle / 2) * (1 + OVERCAST_WIDENING * weather.overcast));

@@ -1,7 +1,6 @@
 /** Shadows from cascaded maps. */
 import { readFacet, shadowSunlight } from '../../generated/sun/shadow.ts';
 import type { Effect, EngineTexture } from '../../patch/effect.ts';
-import { stateOf } from '../../scene/state.ts';
 import type { TrackedMesh } from '../../scene/tracker.ts';
 import { Cascade, reachOf } from './cascades.ts';
 import { Casters } from './casters.ts';
@@ -65,7 +64,7 @@ export class MappedShadows implements SunMode {
   }
 
   update(inScene: ReadonlyMap<object, TrackedMesh>, thorough: boolean): boolean {
-    const state = stateOf(this.#engine.host);
+    const state = this.#engine.host.context;
     const { light, irradiance } = state.sun;
     const { ground, metresPerUnit } = this.#policy;
     const { cascades: count, distance } = this.#settings;

@@ -1,7 +1,6 @@
 /** softSun, for any engine: takes over the sun's shadow, in every lit material of a scene. */
 import { attachEffect } from '../../patch/attach.ts';
 import { cloudEffect } from '../../scene/cloud.ts';
-import { stateOf } from '../../scene/state.ts';
 import { watchScene, type SurveyedMaterial, type Watch } from '../../scene/survey.ts';
 import type { Weather } from '../../scene/weather.ts';
 import type { SunEngine } from './engine.ts';
@@ -32,7 +31,7 @@ export class SoftSun {
   #disposed = false;
 
   private constructor(engine: SunEngine, settings: SunSettings, Mode: ModeClass) {
-    this.weather = stateOf(engine.host).weather;
+    this.weather = engine.host.context.weather;
     this.mode = settings.mode;
     this.#engine = engine;
     this.#policy = new CasterPolicy(engine.host, settings);
@@ -91,7 +90,7 @@ export class SoftSun {
 
   #surveyed(materials: readonly SurveyedMaterial[]): void {
     if (this.#disposed) return;
-    this.#policy.read(materials, stateOf(this.#engine.host).sun.light);
+    this.#policy.read(materials, this.#engine.host.context.sun.light);
     this.#started = true;
     for (const { material, role } of materials) {
       this.#patch(material);
@@ -101,7 +100,7 @@ export class SoftSun {
   }
 
   #update(thorough: boolean): boolean {
-    this.#silence(stateOf(this.#engine.host).sun.light);
+    this.#silence(this.#engine.host.context.sun.light);
     return this.#shadows.update(this.#watch.meshes, thorough);
   }
 

@@ -7,7 +7,7 @@ import { woodVertex } from '../../generated/wood/board.ts';
 import { woodAmbient, woodFace, woodLamp, woodSunlight, woodSurface } from '../../generated/wood/surface.ts';
 import { attachEffect } from '../../patch/attach.ts';
 import type { Effect } from '../../patch/effect.ts';
-import type { Patcher } from '../../scene/host.ts';
+import type { Patcher } from '../../patch/patcher.ts';
 import { remember } from '../../core/remember.ts';
 import { wetEffect } from '../../scene/wet.ts';
 import { boardAttributes, type Placing } from './boards.ts';

@@ -7,6 +7,8 @@ export { measurePart, type PartMeasure };
 /** `plant` is one material for both trunk and foliage. */
 export type Role = 'leaf' | 'bark' | 'wood' | 'plant' | 'ground' | 'metal' | 'water' | 'glass' | 'sky' | 'other';
 
+export const isPlant = (role: Role): boolean => role === 'leaf' || role === 'bark' || role === 'plant';
+
 export interface Classification {
   role: Role;
   /** The evidence, in a few words. */

@@ -1,9 +1,8 @@
 import type { SceneHost, Sun, View } from './host.ts';
-import { remember } from '../core/remember.ts';
 import { weatherOf, type Weather } from './weather.ts';
 
 /** What a scene's shaders share in one frame: its sun, camera, clock and weather. */
-export class SceneState {
+export class SceneContext {
   readonly weather: Weather;
   readonly view: View = { known: false, eye: [0, 0, 0], forward: [0, 0, 0], origin: [0, 0, 0] };
   readonly sun: Sun = {
@@ -52,11 +51,4 @@ export class SceneState {
     this.#engineFrame = engineFrame;
     return this;
   }
-}
-
-const states = new WeakMap<SceneHost, SceneState>();
-const createState = (host: SceneHost): SceneState => new SceneState(host);
-
-export function stateOf(host: SceneHost): SceneState {
-  return remember(states, host, createState);
 }
