@@ -1,0 +1,41 @@
+/** Long work is a generator that yields wherever it may be interrupted. These run it. */
+export type Work<Result = void> = Generator<void, Result, void>;
+
+/** Half a frame at 60 Hz, so that a game keeps its pace while the work goes on. */
+const SLICE_MS = 8;
+
+export const pause = (milliseconds = 0): Promise<void> => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+/** A message, since browsers delay a chain of timers by 4 ms each, and by a second in a hidden tab. */
+function nextTask(): Promise<void> {
+  const { port1, port2 } = new MessageChannel();
+  return new Promise((resolve) => {
+    port1.onmessage = () => (port1.close(), resolve());
+    port2.postMessage(0);
+  });
+}
+
+/** When the slice of the current task ends. It is shared, so that works which start one another do not add up. */
+let deadlineMs = 0;
+
+/** Lets the page have a turn if we have had ours. */
+export async function breathe(): Promise<void> {
+  if (performance.now() < deadlineMs) return;
+  await nextTask();
+  deadlineMs = performance.now() + SLICE_MS;
+}
+
+export async function inSlices<Result>(work: Work<Result>): Promise<Result> {
+  for (;;) {
+    if (performance.now() >= deadlineMs) await breathe();
+    const step = work.next();
+    if (step.done) return step.value;
+  }
+}
+
+export function atOnce<Result>(work: Work<Result>): Result {
+  for (;;) {
+    const step = work.next();
+    if (step.done) return step.value;
+  }
+}
