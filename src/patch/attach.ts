@@ -89,3 +89,8 @@ const effectMovesVertices = (effect: Effect): boolean => !!effect.steps.vertex?.
 export function effectsMoveVertices(material: object): boolean {
   return effectsOn(material).some(effectMovesVertices);
 }
+
+/** Resolves once every change so far to this patcher's materials will show in the next frame. */
+export async function patchesSettled(patcher: Patcher): Promise<void> {
+  await patcher.settled?.();
+}

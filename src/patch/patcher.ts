@@ -8,4 +8,6 @@ export interface Patcher<Material extends object = object> {
   freeTextureUnits(material: Material): number;
   /** Replaces the material's patch. Without one, the material is as it was before the first. */
   setPatch(material: Material, patch: Patch | undefined): void;
+  /** Resolves once the next frame will draw every patch that has been set. Absent where a draw compiles at once. */
+  settled?(): Promise<void>;
 }
