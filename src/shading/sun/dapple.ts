@@ -17,6 +17,7 @@ import {
 } from '../gpu.ts';
 import { toSunSpace, type SunFrame } from './shadow.ts';
 import type { Sunlight, Surface, World } from '../stages.ts';
+import { angleAt } from '../weather/clock.ts';
 
 /** The side of the pattern's tile, across the sun's rays. */
 export const FLECK_TILE_METRES = 18;
@@ -56,7 +57,7 @@ export function readDapple(
   const point = toSunSpace(frame, surface.position.sub(frame.focus)).mul(place.metresPerUnit);
   const across = point.xy.add(place.inTile);
   // Each axis sways by the other, which keeps areas, and so the mean. The waves repeat with the tile.
-  const sway = sin(across.yx.mul((8 * Math.PI) / FLECK_TILE_METRES).add(world.seconds * 1.4)).mul(SWAY_METRES);
+  const sway = sin(across.yx.mul((8 * Math.PI) / FLECK_TILE_METRES).add(angleAt(world.seconds, 1.4))).mul(SWAY_METRES);
   const footprint = length(fwidth(across));
 
   const fromCentre = point.sub(place.trunkCentre);
