@@ -1,13 +1,13 @@
 /** `oldgrowth/gltf`: audit, fix and pack as glTF-Transform functions. Node only. */
 import type { Document, Transform } from '@gltf-transform/core';
 import { createTransform } from '@gltf-transform/functions';
-import { type AuditOptions, examineModel, type Finding } from './assets/audit.ts';
-import { fixModel, type FixReport } from './assets/fix.ts';
+import { type AuditOptions, examineModel, type Finding } from './assets/audit/examine.ts';
+import { fixModel, type FixReport } from './assets/fix/repair.ts';
 import { packTextures } from './assets/pack/model.ts';
 import { Packer, type PackerOptions } from './assets/pack/packer.ts';
 
-export { type AuditOptions, DEFAULT_BUDGETS, type Finding } from './assets/audit.ts';
-export type { Change, FixReport } from './assets/fix.ts';
+export { type AuditOptions, DEFAULT_BUDGETS, type Finding } from './assets/audit/examine.ts';
+export type { Change, FixReport } from './assets/fix/repair.ts';
 export type { Budgets, Severity } from './assets/rules/rule.ts';
 export type { Role } from './scene/roles/classify.ts';
 

@@ -1,10 +1,10 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
-import { copyChannel } from '../../src/assets/alpha.ts';
-import { encodeImage, toTexels } from '../../src/assets/images.ts';
-import { transcodeKtx2 } from '../../src/assets/ktx2.ts';
-import { renormalise } from '../../src/assets/normal-map.ts';
+import { copyChannel } from '../../src/assets/image/alpha.ts';
+import { encodeImage, toTexels } from '../../src/assets/image/decode.ts';
+import { transcodeKtx2 } from '../../src/assets/image/ktx2.ts';
+import { renormalise } from '../../src/assets/image/normal-map.ts';
 import { encoderOptions } from '../../src/assets/pack/compress.ts';
 import type { Image } from '../../src/core/part.ts';
 import { ROOT } from '../../tools/project.ts';

@@ -1,21 +1,21 @@
 /** `fix` and `pack` from a source to files. Neither writes anything. */
 import { join } from 'node:path';
-import type { AuditOptions } from './audit.ts';
-import { fixModel, type FixReport, fixScan } from './fix.ts';
-import { readCredits } from './folder.ts';
-import { InputError } from './input.ts';
-import { modelCost } from './material-facts.ts';
-import { checkOutputs, type OutputFiles } from './output.ts';
+import type { AuditOptions } from './audit/examine.ts';
+import { fixModel, type FixReport, fixScan } from './fix/repair.ts';
+import { readCredits } from './files/folder.ts';
+import { InputError } from './files/input.ts';
+import { modelCost } from './model/facts.ts';
+import { checkOutputs, type OutputFiles } from './files/output.ts';
 import { packLevels } from './pack/levels.ts';
 import { packTextures } from './pack/model.ts';
 import type { Packer } from './pack/packer.ts';
 import { type Packed, tierName } from './pack/result.ts';
 import { packScan, type ScanPackOptions } from './pack/scan.ts';
-import { readModelIn } from './read-model.ts';
-import { readScan } from './scan.ts';
+import { readModelIn } from './model/read.ts';
+import { readScan } from './scan/scan.ts';
 import type { Source } from './sources.ts';
-import { trackChanges } from './write-back.ts';
-import { isModelPath, modelFiles } from './write-model.ts';
+import { trackChanges } from './model/write-back.ts';
+import { isModelPath, modelFiles } from './model/write.ts';
 
 /** The files to write, and the files on disk that they must not replace. */
 export interface Outcome {

@@ -1,9 +1,9 @@
 import { realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { unescape } from 'node:querystring';
-import { diskFolder, type Folder, openArchive } from './folder.ts';
-import { InputError } from './input.ts';
-import { groupScans, type ScanFiles } from './scan.ts';
+import { diskFolder, type Folder, openArchive } from './files/folder.ts';
+import { InputError } from './files/input.ts';
+import { groupScans, type ScanFiles } from './scan/scan.ts';
 
 /** Something to audit, fix or pack. `file` is its path as a person would write it. */
 export type Source = { file: string } & (

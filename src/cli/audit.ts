@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import type { FileReport } from '../assets/report.ts';
+import type { FileReport } from '../assets/audit/report.ts';
 import type { Severity } from '../assets/rules/rule.ts';
 import { offOption, positiveNumber, SEVERITIES } from './text.ts';
 
@@ -38,8 +38,8 @@ async function run(paths: string[], options: Options): Promise<void> {
   // "audit --html a.glb b.glb" must not write over a.glb.
   if (typeof html === 'string' && !/\.html?$/i.test(html)) throw new Error(`The report "${html}" must end in .html.`);
   const [{ activeRules }, { reportOn }, { findSources }, { printReport, printTotals }] = await Promise.all([
-    import('../assets/audit.ts'),
-    import('../assets/report.ts'),
+    import('../assets/audit/examine.ts'),
+    import('../assets/audit/report.ts'),
     import('../assets/sources.ts'),
     import('./text-report.ts'),
   ]);
@@ -64,7 +64,7 @@ async function run(paths: string[], options: Options): Promise<void> {
   if (html) {
     const page = (await import('./html-report.ts')).htmlReport(files);
     if (html === true) console.log(page);
-    else await (await import('../assets/output.ts')).writeWhole(new Map([[html, page]]), []);
+    else await (await import('../assets/files/output.ts')).writeWhole(new Map([[html, page]]), []);
   }
   if (json) console.log(JSON.stringify({ files: files.map((file) => ({ ...file, thumbnail: undefined })) }, null, 2));
   if (forPeople) printTotals(files);

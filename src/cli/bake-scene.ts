@@ -1,7 +1,7 @@
 /** A glTF scene as lightForest would see it once an engine has loaded it. */
 import type { Document, Node } from '@gltf-transform/core';
 import type { Light } from '@gltf-transform/extensions';
-import { documentParts } from '../assets/parts.ts';
+import { documentParts } from '../assets/model/parts.ts';
 import { THIN_LEAF, withTransmission } from '../features/forest/leaf.ts';
 import { MEDIA, PLAYER, SEE_THROUGH } from '../features/forest/occluders.ts';
 import type { Occluder } from '../light/scene.ts';

@@ -42,9 +42,9 @@ async function run(input: string, { output, sun, quality, metresPerUnit }: BakeO
     { documentOccluders, documentSun },
     { bakeField },
   ] = await Promise.all([
-    import('../assets/read-model.ts'),
-    import('../assets/output.ts'),
-    import('../assets/input.ts'),
+    import('../assets/model/read.ts'),
+    import('../assets/files/output.ts'),
+    import('../assets/files/input.ts'),
     import('./bake-scene.ts'),
     import('../light/bake.ts'),
   ]);

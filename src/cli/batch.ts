@@ -1,11 +1,11 @@
 import { realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join, relative, resolve } from 'node:path';
-import { isInside } from '../assets/folder.ts';
-import { describeError, InputError } from '../assets/input.ts';
+import { isInside } from '../assets/files/folder.ts';
+import { describeError, InputError } from '../assets/files/input.ts';
 import type { Outcome } from '../assets/jobs.ts';
-import { writeWhole } from '../assets/output.ts';
+import { writeWhole } from '../assets/files/output.ts';
 import { findSources, type Source } from '../assets/sources.ts';
-import { isModelPath } from '../assets/write-model.ts';
+import { isModelPath } from '../assets/model/write.ts';
 import { printFailure } from './text.ts';
 
 /** Where a path would be once it exists, with links followed. */

@@ -17,7 +17,7 @@ async function run(
   { output, off, json }: { output: string; off: string[]; json?: boolean },
 ): Promise<void> {
   const [{ activeRules }, { fixSource }, { runBatch }, { printEntry, printHeading }] = await Promise.all([
-    import('../assets/audit.ts'),
+    import('../assets/audit/examine.ts'),
     import('../assets/jobs.ts'),
     import('./batch.ts'),
     import('./text-report.ts'),

@@ -1,7 +1,7 @@
 import escape from 'escape-html';
-import type { Finding } from '../assets/audit.ts';
-import { formatBytes } from '../assets/input.ts';
-import type { FileReport, MaterialSummary } from '../assets/report.ts';
+import type { Finding } from '../assets/audit/examine.ts';
+import { formatBytes } from '../assets/files/input.ts';
+import type { FileReport, MaterialSummary } from '../assets/audit/report.ts';
 import { describeTotals } from './text-report.ts';
 
 const STYLE = `

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
-import { describeError } from '../assets/input.ts';
+import { describeError } from '../assets/files/input.ts';
 import { addAudit } from './audit.ts';
 import { addBake } from './bake.ts';
 import { addFix } from './fix.ts';

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { formatBytes } from '../assets/input.ts';
+import { formatBytes } from '../assets/files/input.ts';
 import { offOption, plural, positiveNumber, printable } from './text.ts';
 
 interface Options {
@@ -66,7 +66,7 @@ function progressPrinter(): (share: number) => void {
 
 async function run(input: string, options: Options): Promise<void> {
   const [{ activeRules }, { packSource }, { Packer }, { runBatch }, { printEntry, printHeading }] = await Promise.all([
-    import('../assets/audit.ts'),
+    import('../assets/audit/examine.ts'),
     import('../assets/jobs.ts'),
     import('../assets/pack/packer.ts'),
     import('./batch.ts'),

@@ -15,10 +15,10 @@ export function addSky(program: Command): void {
 async function run(input: string, { output, json }: { output: string; json?: boolean }): Promise<void> {
   const [{ readFloatImage }, { readWholeFile }, { writeWhole }, { extractSun }, { writeExr, writeHdr }] =
     await Promise.all([
-      import('../assets/float-image.ts'),
-      import('../assets/folder.ts'),
-      import('../assets/output.ts'),
-      import('../assets/sky.ts'),
+      import('../assets/image/float.ts'),
+      import('../assets/files/folder.ts'),
+      import('../assets/files/output.ts'),
+      import('../assets/sky/sun.ts'),
       import('hdrify'),
     ]);
   const bytes = await readWholeFile(input);

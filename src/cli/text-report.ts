@@ -1,7 +1,7 @@
 import { styleText } from 'node:util';
-import type { Finding } from '../assets/audit.ts';
-import type { Change } from '../assets/fix.ts';
-import type { FileReport } from '../assets/report.ts';
+import type { Finding } from '../assets/audit/examine.ts';
+import type { Change } from '../assets/fix/repair.ts';
+import type { FileReport } from '../assets/audit/report.ts';
 import { plural, printable, printFailure, SEVERITIES } from './text.ts';
 
 const COLORS = { error: 'red', warning: 'yellow', info: 'cyan', fixed: 'green' } as const;

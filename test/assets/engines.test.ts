@@ -2,10 +2,10 @@ import { join } from 'node:path';
 import { Document } from '@gltf-transform/core';
 import { PlaneGeometry } from 'three';
 import { expect, test } from 'vitest';
-import { toSrgbByte } from '../../src/assets/images.ts';
+import { toSrgbByte } from '../../src/assets/image/decode.ts';
 import { packSource } from '../../src/assets/jobs.ts';
 import { Packer } from '../../src/assets/pack/packer.ts';
-import { createIO } from '../../src/assets/read-model.ts';
+import { createIO } from '../../src/assets/model/read.ts';
 import { onStage, TARGETS } from '../support/index.ts';
 import { addMesh, png, sourcesAt, workspace } from './fixtures.ts';
 

@@ -12,10 +12,10 @@ import { MeshoptEncoder } from 'meshoptimizer';
 import sharp from 'sharp';
 import { BoxGeometry, IcosahedronGeometry } from 'three';
 import { expect, test } from 'vitest';
-import { decodeImage, imageOf } from '../../src/assets/images.ts';
+import { decodeImage, imageOf } from '../../src/assets/image/decode.ts';
 import { fixSource } from '../../src/assets/jobs.ts';
-import { writeWhole } from '../../src/assets/output.ts';
-import { createIO, readModel, storedRange } from '../../src/assets/read-model.ts';
+import { writeWhole } from '../../src/assets/files/output.ts';
+import { createIO, readModel, storedRange } from '../../src/assets/model/read.ts';
 import { auditDocument, fix } from '../../src/gltf.ts';
 import { FAULTS } from './faults.ts';
 import {

@@ -7,7 +7,7 @@ import sharp from 'sharp';
 import { CylinderGeometry, PlaneGeometry } from 'three';
 import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
 import { afterAll } from 'vitest';
-import { reportOn } from '../../src/assets/report.ts';
+import { reportOn } from '../../src/assets/audit/report.ts';
 import { findSources } from '../../src/assets/sources.ts';
 
 /** Call at the top of a test file. Returns a function that makes a new folder with the given files in it. */

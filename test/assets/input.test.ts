@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { zipSync } from 'fflate';
 import { expect, test } from 'vitest';
-import { writeWhole } from '../../src/assets/output.ts';
-import { createIO } from '../../src/assets/read-model.ts';
-import { groupScans } from '../../src/assets/scan.ts';
+import { writeWhole } from '../../src/assets/files/output.ts';
+import { createIO } from '../../src/assets/model/read.ts';
+import { groupScans } from '../../src/assets/scan/scan.ts';
 import { auditPath, png, rulesOf, scanFiles, soundTree, workspace } from './fixtures.ts';
 
 const folderWith = workspace();

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
-import { documentParts } from '../../src/assets/parts.ts';
-import { readModel } from '../../src/assets/read-model.ts';
+import { documentParts } from '../../src/assets/model/parts.ts';
+import { readModel } from '../../src/assets/model/read.ts';
 import { classifyParts } from '../../src/scene/roles/classify.ts';
 import { auditPath } from './fixtures.ts';
 

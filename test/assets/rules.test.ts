@@ -3,7 +3,7 @@ import { KHRTextureTransform } from '@gltf-transform/extensions';
 import fc from 'fast-check';
 import { BoxGeometry } from 'three';
 import { expect, test } from 'vitest';
-import { normalConvention } from '../../src/assets/normal-map.ts';
+import { normalConvention } from '../../src/assets/image/normal-map.ts';
 import { audit, auditDocument } from '../../src/gltf.ts';
 import { FAULTS } from './faults.ts';
 import {

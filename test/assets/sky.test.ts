@@ -3,8 +3,8 @@ import { writeHdr } from 'hdrify';
 import { EXRExporter } from 'three/addons/exporters/EXRExporter.js';
 import { DataTexture, FloatType, RGBAFormat } from 'three';
 import { expect, test } from 'vitest';
-import { readFloatImage } from '../../src/assets/float-image.ts';
-import { extractSun } from '../../src/assets/sky.ts';
+import { readFloatImage } from '../../src/assets/image/float.ts';
+import { extractSun } from '../../src/assets/sky/sun.ts';
 
 const [WIDTH, HEIGHT] = [256, 128];
 const solidAngle = (row) =>

@@ -5,8 +5,8 @@ import { fileURLToPath } from 'node:url';
 import { zipSync } from 'fflate';
 import { writeHdr } from 'hdrify';
 import { expect, test } from 'vitest';
-import { readFloatImage } from '../../src/assets/float-image.ts';
-import { createIO } from '../../src/assets/read-model.ts';
+import { readFloatImage } from '../../src/assets/image/float.ts';
+import { createIO } from '../../src/assets/model/read.ts';
 import { rulesOf, scanFiles, soundTree, workspace } from '../assets/fixtures.ts';
 
 const MAIN = fileURLToPath(new URL('../../src/cli/main.ts', import.meta.url));

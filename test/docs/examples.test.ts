@@ -3,7 +3,7 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { join } from 'node:path';
 import { build } from 'vite';
 import { expect, test } from 'vitest';
-import { createIO } from '../../src/assets/read-model.ts';
+import { createIO } from '../../src/assets/model/read.ts';
 import { vec3 } from '../../src/pbr.ts';
 import { ROOT, SOURCE_ALIASES } from '../../tools/project.ts';
 import { barkColor, png, soundTree } from '../assets/fixtures.ts';

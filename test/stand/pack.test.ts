@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
-import { createIO } from '../../src/assets/read-model.ts';
+import { createIO } from '../../src/assets/model/read.ts';
 import { soundTree, workspace } from '../assets/fixtures.ts';
 import { fileUrl, onStage } from '../support/index.ts';
 

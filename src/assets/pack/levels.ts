@@ -4,8 +4,8 @@ import { encodeLevels } from '../../features/stand/baked.ts';
 import { bakeImpostor, impostorTexelsFor } from '../../features/stand/impostor-bake.ts';
 import { makeLevels } from '../../features/stand/levels.ts';
 import { extentOf } from '../../features/stand/shape.ts';
-import { documentParts } from '../parts.ts';
-import { readFloats } from '../sampling.ts';
+import { documentParts } from '../model/parts.ts';
+import { readFloats } from '../model/sampling.ts';
 
 /** The levels of detail and the impostor of a document's scene, taken as one plant. */
 export async function packLevels(document: Document): Promise<Uint8Array> {

@@ -1,7 +1,7 @@
 import type { Image } from '../../core/part.ts';
-import { bleed, coverage } from '../alpha.ts';
-import { LINEAR_OF_BYTE, toSrgbByte } from '../images.ts';
-import { renormalise } from '../normal-map.ts';
+import { bleed, coverage } from '../image/alpha.ts';
+import { LINEAR_OF_BYTE, toSrgbByte } from '../image/decode.ts';
+import { renormalise } from '../image/normal-map.ts';
 
 /** How a map is filtered and encoded. */
 export interface MapUse {

@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Document, Material, type Texture } from '@gltf-transform/core';
 import { KHRTextureBasisu } from '@gltf-transform/extensions';
-import { copyChannel } from '../alpha.ts';
-import { setTextureImage } from '../edit.ts';
-import type { Change } from '../fix.ts';
-import { imageOf, readHeader } from '../images.ts';
-import { colorOf, isColorTexture } from '../parts.ts';
-import { transformOf } from '../sampling.ts';
+import { copyChannel } from '../image/alpha.ts';
+import { setTextureImage } from '../fix/edit.ts';
+import type { Change } from '../fix/repair.ts';
+import { imageOf, readHeader } from '../image/decode.ts';
+import { colorOf, isColorTexture } from '../model/parts.ts';
+import { transformOf } from '../model/sampling.ts';
 import type { MapUse } from './mips.ts';
 import { atTier, loadMap, type MapJob, packedSize, type Packer } from './packer.ts';
 import { resampled } from './result.ts';

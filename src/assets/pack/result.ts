@@ -1,5 +1,5 @@
-import type { Change } from '../fix.ts';
-import type { OutputFiles } from '../output.ts';
+import type { Change } from '../fix/repair.ts';
+import type { OutputFiles } from '../files/output.ts';
 import type { Size } from './packer.ts';
 
 export interface Cost {

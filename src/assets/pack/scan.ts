@@ -1,16 +1,16 @@
 import { MANIFEST_VERSION, type ScanManifest, type ScanTier } from '../../textures/manifest.ts';
 import type { Image } from '../../core/part.ts';
 import { repairsFor } from '../../scene/roles/classify.ts';
-import { bleed, copyChannel, coverage } from '../alpha.ts';
-import { activeRules, type AuditOptions, scanBytes } from '../audit.ts';
-import type { Change } from '../fix.ts';
-import { gpuBytes, readHeader } from '../images.ts';
-import { InputError } from '../input.ts';
-import { flipGreen } from '../normal-map.ts';
-import type { OutputFiles } from '../output.ts';
+import { bleed, copyChannel, coverage } from '../image/alpha.ts';
+import { activeRules, type AuditOptions, scanBytes } from '../audit/examine.ts';
+import type { Change } from '../fix/repair.ts';
+import { gpuBytes, readHeader } from '../image/decode.ts';
+import { InputError } from '../files/input.ts';
+import { flipGreen } from '../image/normal-map.ts';
+import type { OutputFiles } from '../files/output.ts';
 import { isDirectX } from '../rules/normals.ts';
-import { applyOpacity, decodeToFit, measureScan, type ScanFacts } from '../scan-facts.ts';
-import type { MapKind, Scan } from '../scan.ts';
+import { applyOpacity, decodeToFit, measureScan, type ScanFacts } from '../scan/facts.ts';
+import type { MapKind, Scan } from '../scan/scan.ts';
 import { atTier, loadMap, type MapJob, packedSize, type Packer, type Size } from './packer.ts';
 import { type Cost, type Packed, resampled, tierName } from './result.ts';
 

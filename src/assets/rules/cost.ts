@@ -1,6 +1,6 @@
-import { formatBytes } from '../input.ts';
-import { isColorTexture } from '../parts.ts';
-import { triangleCount } from '../surface-points.ts';
+import { formatBytes } from '../files/input.ts';
+import { isColorTexture } from '../model/parts.ts';
+import { triangleCount } from '../model/surface-points.ts';
 import type { Budgets, Problem, Rule } from './rule.ts';
 
 function overMemory({ gpuBytes }: { gpuBytes: number }, { gpuMegabytes }: Budgets): Problem | undefined {

@@ -1,9 +1,9 @@
 import type { Image } from '../../core/part.ts';
-import { bleed, coverage, measureFringe } from '../alpha.ts';
-import { editedTexture, editScanMap, isEditable, ownMaterial } from '../edit.ts';
-import { leastAlpha } from '../images.ts';
-import { specGlossOf } from '../parts.ts';
-import { applyOpacity, decodeToFit } from '../scan-facts.ts';
+import { bleed, coverage, measureFringe } from '../image/alpha.ts';
+import { editedTexture, editScanMap, isEditable, ownMaterial } from '../fix/edit.ts';
+import { leastAlpha } from '../image/decode.ts';
+import { specGlossOf } from '../model/parts.ts';
+import { applyOpacity, decodeToFit } from '../scan/facts.ts';
 import { isFoliage, isGrown, percent, type Problem, type Rule } from './rule.ts';
 
 export const foliageBlended: Rule = {

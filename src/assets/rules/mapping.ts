@@ -1,6 +1,6 @@
-import type { MaterialFacts } from '../material-facts.ts';
-import { transformOf } from '../sampling.ts';
-import { normalised, Samples } from '../stats.ts';
+import type { MaterialFacts } from '../model/facts.ts';
+import { transformOf } from '../model/sampling.ts';
+import { normalised, Samples } from '../image/stats.ts';
 import { figure, type Rule } from './rule.ts';
 
 /** Median texels a metre of the colour map on bark or wood, in its poorest and its best direction. */

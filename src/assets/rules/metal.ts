@@ -1,7 +1,7 @@
 import { inRange, VALUE_RANGES } from '../../pbr/ranges.ts';
 import { repairsFor, type Role } from '../../scene/roles/classify.ts';
-import { ownMaterial } from '../edit.ts';
-import type { Samples } from '../stats.ts';
+import { ownMaterial } from '../fix/edit.ts';
+import type { Samples } from '../image/stats.ts';
 import { figure, percent, type Problem, type Rule } from './rule.ts';
 
 const partialShare = (metalness: Samples): number =>

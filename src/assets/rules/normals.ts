@@ -1,8 +1,8 @@
-import { editedTexture, editScanMap, isEditable } from '../edit.ts';
-import { formatBytes } from '../input.ts';
-import { flipGreen, type NormalFacts, renormalise } from '../normal-map.ts';
-import { transformOf } from '../sampling.ts';
-import type { ScanFacts } from '../scan-facts.ts';
+import { editedTexture, editScanMap, isEditable } from '../fix/edit.ts';
+import { formatBytes } from '../files/input.ts';
+import { flipGreen, type NormalFacts, renormalise } from '../image/normal-map.ts';
+import { transformOf } from '../model/sampling.ts';
+import type { ScanFacts } from '../scan/facts.ts';
 import { figure, type Problem, type Rule } from './rule.ts';
 
 const FLIPPED = "Inverted the normal map's green.";

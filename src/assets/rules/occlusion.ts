@@ -1,6 +1,6 @@
-import { copyMapping } from '../edit.ts';
-import { specGlossOf } from '../parts.ts';
-import { luminanceOf, type Samples, toLinear } from '../stats.ts';
+import { copyMapping } from '../fix/edit.ts';
+import { specGlossOf } from '../model/parts.ts';
+import { luminanceOf, type Samples, toLinear } from '../image/stats.ts';
 import { figure, type Problem, type Rule } from './rule.ts';
 
 export const occlusionUnbound: Rule = {

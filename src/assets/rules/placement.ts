@@ -1,6 +1,6 @@
 import type { GLTF } from '@gltf-transform/core';
-import type { Bounds } from '../bounds.ts';
-import type { ModelFacts } from '../material-facts.ts';
+import type { Bounds } from '../model/bounds.ts';
+import type { ModelFacts } from '../model/facts.ts';
 import { figure, isFoliage, isGrown, type Problem, type Rule } from './rule.ts';
 
 /** Above the tallest redwood. */

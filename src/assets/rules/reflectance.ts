@@ -2,8 +2,8 @@ import type { IOR, Specular } from '@gltf-transform/extensions';
 import { inRange, VALUE_RANGES } from '../../pbr/ranges.ts';
 import { iorToF0 } from '../../shading/brdf/convert.ts';
 import type { Role } from '../../scene/roles/classify.ts';
-import { slotOf } from '../sampling.ts';
-import { luminanceOf, type Samples, toLinear } from '../stats.ts';
+import { slotOf } from '../model/sampling.ts';
+import { luminanceOf, type Samples, toLinear } from '../image/stats.ts';
 import { figure, isGrown, type Problem, type Rule } from './rule.ts';
 
 /** Cellulose and leaf wax both have an index near 1.5; this allows 1.65. */

@@ -1,10 +1,10 @@
 import type { Specular } from '@gltf-transform/extensions';
 import type { Image } from '../../core/part.ts';
 import { repairsFor, type Role } from '../../scene/roles/classify.ts';
-import { copyChannel } from '../alpha.ts';
-import { editedTexture, editScanMap, isEditable, ownMaterial } from '../edit.ts';
-import type { MaterialFacts } from '../material-facts.ts';
-import { specGlossOf } from '../parts.ts';
+import { copyChannel } from '../image/alpha.ts';
+import { editedTexture, editScanMap, isEditable, ownMaterial } from '../fix/edit.ts';
+import type { MaterialFacts } from '../model/facts.ts';
+import { specGlossOf } from '../model/parts.ts';
 import { figure, isGrown, type Problem, type Rule } from './rule.ts';
 
 const CHANNEL_NAMES = ['red', 'green', 'blue', 'alpha'];

@@ -1,8 +1,8 @@
 import type { GLTF } from '@gltf-transform/core';
 import type { Role } from '../../scene/roles/classify.ts';
-import type { MaterialFacts, ModelFacts } from '../material-facts.ts';
-import type { ScanFacts } from '../scan-facts.ts';
-import type { SkyFacts } from '../sky.ts';
+import type { MaterialFacts, ModelFacts } from '../model/facts.ts';
+import type { ScanFacts } from '../scan/facts.ts';
+import type { SkyFacts } from '../sky/sun.ts';
 
 export type Severity = 'error' | 'warning' | 'info';
 

@@ -2,11 +2,11 @@ import type { Material } from '@gltf-transform/core';
 import { specGlossToMetalRough } from '../../shading/brdf/convert.ts';
 import { vec3, type Vec3 } from '../../shading/gpu.ts';
 import type { Image } from '../../core/part.ts';
-import { copyMapping, setTextureImage } from '../edit.ts';
-import { decodeImage, encodeImage, imageOf, LINEAR_OF_BYTE, toSrgbByte } from '../images.ts';
-import type { MaterialFacts, UsedMap } from '../material-facts.ts';
-import { specGlossOf } from '../parts.ts';
-import { decodeToFit } from '../scan-facts.ts';
+import { copyMapping, setTextureImage } from '../fix/edit.ts';
+import { decodeImage, encodeImage, imageOf, LINEAR_OF_BYTE, toSrgbByte } from '../image/decode.ts';
+import type { MaterialFacts, UsedMap } from '../model/facts.ts';
+import { specGlossOf } from '../model/parts.ts';
+import { decodeToFit } from '../scan/facts.ts';
 import { isGrown, type Rule } from './rule.ts';
 
 export const unlit: Rule = {

@@ -1,6 +1,6 @@
 /** Gives every member its own place in one square map. */
-import { InputError } from '../../../assets/input.ts';
-import { readUvs } from '../../../assets/sampling.ts';
+import { InputError } from '../../../assets/files/input.ts';
+import { readUvs } from '../../../assets/model/sampling.ts';
 import { length } from '../../../shading/gpu.ts';
 import { areaAt } from '../box.ts';
 import { reorderVertices, type Member } from './members.ts';

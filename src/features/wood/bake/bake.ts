@@ -2,8 +2,8 @@
 import { Logger, PropertyType, type Document, type Material, type TextureInfo } from '@gltf-transform/core';
 import { prune } from '@gltf-transform/functions';
 import sharp from 'sharp';
-import { InputError } from '../../../assets/input.ts';
-import { readUvs } from '../../../assets/sampling.ts';
+import { InputError } from '../../../assets/files/input.ts';
+import { readUvs } from '../../../assets/model/sampling.ts';
 import { remember } from '../../../core/remember.ts';
 import type { Vec4 } from '../../../shading/gpu.ts';
 import type { WoodRecipe } from '../options.ts';

@@ -1,7 +1,7 @@
-import { InputError } from '../../../assets/input.ts';
-import { checkOutputs, writeWhole } from '../../../assets/output.ts';
-import { createIO, KNOWN_EXTENSIONS, readModel } from '../../../assets/read-model.ts';
-import { isModelPath, modelFiles } from '../../../assets/write-model.ts';
+import { InputError } from '../../../assets/files/input.ts';
+import { checkOutputs, writeWhole } from '../../../assets/files/output.ts';
+import { createIO, KNOWN_EXTENSIONS, readModel } from '../../../assets/model/read.ts';
+import { isModelPath, modelFiles } from '../../../assets/model/write.ts';
 import { woodRecipe, type WoodOptions } from '../options.ts';
 import { bakeWood, type BakeOptions, type BakeSummary } from './bake.ts';
 

@@ -1,9 +1,9 @@
 /** The parts of a glTF document that become wood, each with the vertices that the live shader would give it. */
 import type { Document, Node, Primitive } from '@gltf-transform/core';
 import { convertPrimitiveToTriangles } from '@gltf-transform/functions';
-import { InputError } from '../../../assets/input.ts';
-import { placements } from '../../../assets/parts.ts';
-import { readFloats } from '../../../assets/sampling.ts';
+import { InputError } from '../../../assets/files/input.ts';
+import { placements } from '../../../assets/model/parts.ts';
+import { readFloats } from '../../../assets/model/sampling.ts';
 import { identityOf } from '../../../patch/identity.ts';
 import { scaleOf } from '../../../core/maths.ts';
 import { cross, length, vec2, vec3, vec4, type Vec3, type Vec4 } from '../../../shading/gpu.ts';

@@ -1,5 +1,5 @@
 /** Runs the live shading functions for each texel, with the texel as the pixel. */
-import { toSrgbByte } from '../../../assets/images.ts';
+import { toSrgbByte } from '../../../assets/image/decode.ts';
 import { cross, dot, length, vec3, vec4, type Vec2, type Vec3, type Vec4 } from '../../../shading/gpu.ts';
 import { faceOfCut } from '../../../shading/wood/surface.ts';
 import { edgeDistance } from '../../../shading/wood/marks.ts';

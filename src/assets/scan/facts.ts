@@ -1,14 +1,14 @@
-import type { Image } from '../core/part.ts';
-import { type Role, roleNamed } from '../scene/roles/classify.ts';
-import { copyChannel } from './alpha.ts';
-import type { ImageHeader } from './image-file.ts';
-import { decodeImage, gpuBytes, leastAlpha, openImage, readHeader, toTexels } from './images.ts';
-import { reading } from './input.ts';
-import { MEASURE_SIDE } from './material-facts.ts';
-import { measureNormals, type NormalFacts } from './normal-map.ts';
-import { texelOffsets } from './sampling.ts';
+import type { Image } from '../../core/part.ts';
+import { type Role, roleNamed } from '../../scene/roles/classify.ts';
+import { copyChannel } from '../image/alpha.ts';
+import type { ImageHeader } from '../image/file.ts';
+import { decodeImage, gpuBytes, leastAlpha, openImage, readHeader, toTexels } from '../image/decode.ts';
+import { reading } from '../files/input.ts';
+import { MEASURE_SIDE } from '../model/facts.ts';
+import { measureNormals, type NormalFacts } from '../image/normal-map.ts';
+import { texelOffsets } from '../model/sampling.ts';
 import type { MapKind, Scan, ScanMap } from './scan.ts';
-import { channelsAt, evenPoints, luminanceOf, normalised, type Samples, toLinear } from './stats.ts';
+import { channelsAt, evenPoints, luminanceOf, normalised, type Samples, toLinear } from '../image/stats.ts';
 
 export interface MeasuredMap {
   file: ScanMap;

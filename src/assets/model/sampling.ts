@@ -1,6 +1,6 @@
 import { type Accessor, type Primitive, type Texture, TextureInfo } from '@gltf-transform/core';
 import type { Transform } from '@gltf-transform/extensions';
-import type { Image } from '../core/part.ts';
+import type { Image } from '../../core/part.ts';
 
 /** A texture as one slot of a material uses it. */
 export interface Slot {

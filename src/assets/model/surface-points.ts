@@ -1,9 +1,9 @@
 import type { TextureInfo } from '@gltf-transform/core';
-import { cross, dot, length, vec3, type Vec3 } from '../shading/gpu.ts';
-import type { MeshPart } from '../core/part.ts';
+import { cross, dot, length, vec3, type Vec3 } from '../../shading/gpu.ts';
+import type { MeshPart } from '../../core/part.ts';
 import type { ModelPart } from './parts.ts';
 import { readFloats, readUvs } from './sampling.ts';
-import { evenPoints } from './stats.ts';
+import { evenPoints } from '../image/stats.ts';
 
 /** A point on one triangle. */
 export interface SurfacePoint {

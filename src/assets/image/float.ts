@@ -1,5 +1,5 @@
-import type { ImageFile, ImageHeader } from './image-file.ts';
-import { InputError, LIMITS, reading } from './input.ts';
+import type { ImageFile, ImageHeader } from './file.ts';
+import { InputError, LIMITS, reading } from '../files/input.ts';
 
 /** Linear RGBA, top row first. */
 export interface FloatImage {

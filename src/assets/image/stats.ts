@@ -1,7 +1,7 @@
-import { luminance } from '../shading/brdf/convert.ts';
-import { vec3 } from '../shading/gpu.ts';
-import type { Image } from '../core/part.ts';
-import { LINEAR_OF_BYTE } from './images.ts';
+import { luminance } from '../../shading/brdf/convert.ts';
+import { vec3 } from '../../shading/gpu.ts';
+import type { Image } from '../../core/part.ts';
+import { LINEAR_OF_BYTE } from './decode.ts';
 
 /** A quantity at a set of points. Quantities of one surface share their points and weights. */
 export class Samples {

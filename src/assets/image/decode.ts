@@ -1,12 +1,12 @@
 import { createRequire } from 'node:module';
 import type { Texture } from '@gltf-transform/core';
 import type { Sharp } from 'sharp';
-import { remember } from '../core/remember.ts';
-import type { Image } from '../core/part.ts';
-import type { ImageFile, ImageHeader } from './image-file.ts';
-import { InputError, LIMITS, reading } from './input.ts';
+import { remember } from '../../core/remember.ts';
+import type { Image } from '../../core/part.ts';
+import type { ImageFile, ImageHeader } from './file.ts';
+import { InputError, LIMITS, reading } from '../files/input.ts';
 import { isKtx2, readKtx2Header, transcodeKtx2 } from './ktx2.ts';
-import { isFloatImage, readFloatHeader, readFloatImage } from './float-image.ts';
+import { isFloatImage, readFloatHeader, readFloatImage } from './float.ts';
 
 export const imageOf = (texture: Texture): ImageFile => ({
   name: texture.getURI() || texture.getName() || 'embedded image',

@@ -1,10 +1,10 @@
-import { cross, dot, normalize, vec3, type Vec3 } from '../shading/gpu.ts';
-import type { Image, MeshPart } from '../core/part.ts';
-import { boundsOf } from './bounds.ts';
-import type { FloatImage } from './float-image.ts';
-import { LINEAR_OF_BYTE, openTexels, toSrgbByte } from './images.ts';
-import { texelOffset } from './sampling.ts';
-import { triangleCount } from './surface-points.ts';
+import { cross, dot, normalize, vec3, type Vec3 } from '../../shading/gpu.ts';
+import type { Image, MeshPart } from '../../core/part.ts';
+import { boundsOf } from '../model/bounds.ts';
+import type { FloatImage } from '../image/float.ts';
+import { LINEAR_OF_BYTE, openTexels, toSrgbByte } from '../image/decode.ts';
+import { texelOffset } from '../model/sampling.ts';
+import { triangleCount } from '../model/surface-points.ts';
 
 const SIDE = 192;
 /** Drawn at twice the size, and reduced. */

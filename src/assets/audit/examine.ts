@@ -1,12 +1,12 @@
 import type { Document } from '@gltf-transform/core';
-import type { Role } from '../scene/roles/classify.ts';
-import { textureReader } from './images.ts';
-import { InputError } from './input.ts';
-import { MEASURE_SIDE, measureModel, type ModelFacts, type ReadTexture } from './material-facts.ts';
-import { RULES } from './rules/index.ts';
-import type { Budgets, FileFacts, Problem, Rule, Severity } from './rules/rule.ts';
-import { measureScan, type ScanFacts } from './scan-facts.ts';
-import type { Scan } from './scan.ts';
+import type { Role } from '../../scene/roles/classify.ts';
+import { textureReader } from '../image/decode.ts';
+import { InputError } from '../files/input.ts';
+import { MEASURE_SIDE, measureModel, type ModelFacts, type ReadTexture } from '../model/facts.ts';
+import { RULES } from '../rules/index.ts';
+import type { Budgets, FileFacts, Problem, Rule, Severity } from '../rules/rule.ts';
+import { measureScan, type ScanFacts } from '../scan/facts.ts';
+import type { Scan } from '../scan/scan.ts';
 
 export interface Finding {
   rule: string;

@@ -1,4 +1,4 @@
-import type { MeshPart } from '../core/part.ts';
+import type { MeshPart } from '../../core/part.ts';
 
 export interface Bounds {
   low: number[];

@@ -1,10 +1,10 @@
 /** Changes to materials, textures and scan maps, for the rules' repairs. */
 import type { Material, Texture } from '@gltf-transform/core';
-import type { Image } from '../core/part.ts';
-import { decodeImage, encodeImage, imageOf, readHeader } from './images.ts';
-import type { MaterialFacts } from './material-facts.ts';
-import { type Slot, transformOf } from './sampling.ts';
-import type { MapKind, Scan } from './scan.ts';
+import type { Image } from '../../core/part.ts';
+import { decodeImage, encodeImage, imageOf, readHeader } from '../image/decode.ts';
+import type { MaterialFacts } from '../model/facts.ts';
+import { type Slot, transformOf } from '../model/sampling.ts';
+import type { MapKind, Scan } from '../scan/scan.ts';
 
 type Edit = (image: Image) => Image | Promise<Image>;
 

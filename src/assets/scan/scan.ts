@@ -1,5 +1,5 @@
-import type { Folder } from './folder.ts';
-import type { ImageFile } from './image-file.ts';
+import type { Folder } from '../files/folder.ts';
+import type { ImageFile } from '../image/file.ts';
 
 /** The ends of the names that Poly Haven, ambientCG, cgbookcase and common exporters give each map. */
 const SUFFIXES = {

@@ -2,8 +2,8 @@ import { type Document, type mat4, type Material, MathUtils, type Node, Primitiv
 import type { Texture, vec3, vec4 } from '@gltf-transform/core';
 import type { DiffuseTransmission, InstancedMesh, PBRSpecularGlossiness } from '@gltf-transform/extensions';
 import type { Transmission, Visibility } from '@gltf-transform/extensions';
-import type { Geometry, Image, Look, MeshPart } from '../core/part.ts';
-import { pickTexels, textureReader } from './images.ts';
+import type { Geometry, Image, Look, MeshPart } from '../../core/part.ts';
+import { pickTexels, textureReader } from '../image/decode.ts';
 import { readFloats, readUvs, type Slot, slotOf } from './sampling.ts';
 
 /** A part, and where in the document it came from. A primitive without a material has glTF's default one. */

@@ -1,5 +1,5 @@
-import type { Image } from '../core/part.ts';
-import { leastAlpha } from './images.ts';
+import type { Image } from '../../core/part.ts';
+import { leastAlpha } from './decode.ts';
 
 /** Below this a texel shows nothing, so its colour is free. JPEG masks never reach 0. */
 const CLEAR = 16;

@@ -1,5 +1,5 @@
-import type { Image } from '../core/part.ts';
-import type { ImageHeader } from './image-file.ts';
+import type { Image } from '../../core/part.ts';
+import type { ImageHeader } from './file.ts';
 
 const UASTC_RGB = 0;
 

@@ -1,13 +1,13 @@
 import type { Document, Material, Texture } from '@gltf-transform/core';
-import type { Image, Look } from '../core/part.ts';
-import { type Classification, classifyMeasured, measurePart, type PartMeasure } from '../scene/roles/classify.ts';
+import type { Image, Look } from '../../core/part.ts';
+import { type Classification, classifyMeasured, measurePart, type PartMeasure } from '../../scene/roles/classify.ts';
 import { type Bounds, boundsOf } from './bounds.ts';
-import type { ImageHeader } from './image-file.ts';
-import { gpuBytes, imageOf, readHeader } from './images.ts';
-import { measureNormals, type NormalFacts } from './normal-map.ts';
+import type { ImageHeader } from '../image/file.ts';
+import { gpuBytes, imageOf, readHeader } from '../image/decode.ts';
+import { measureNormals, type NormalFacts } from '../image/normal-map.ts';
 import { colorOf, documentParts, type ModelPart, specGlossOf } from './parts.ts';
 import { readFloats, type Slot, slotOf, texelOffsets } from './sampling.ts';
-import { channelsAt, luminanceOf, normalised, Samples, toLinear } from './stats.ts';
+import { channelsAt, luminanceOf, normalised, Samples, toLinear } from '../image/stats.ts';
 import { interpolate, Mapping, perPart, scatterPoints, type SurfacePoint } from './surface-points.ts';
 
 /** Maps are measured at this size at most. */

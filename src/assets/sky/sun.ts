@@ -1,8 +1,8 @@
-import { luminance } from '../shading/brdf/convert.ts';
-import { dot, normalize, vec3, type Vec3 } from '../shading/gpu.ts';
-import type { Point, Rgb } from '../core/part.ts';
-import type { FloatImage } from './float-image.ts';
-import { InputError } from './input.ts';
+import { luminance } from '../../shading/brdf/convert.ts';
+import { dot, normalize, vec3, type Vec3 } from '../../shading/gpu.ts';
+import type { Point, Rgb } from '../../core/part.ts';
+import type { FloatImage } from '../image/float.ts';
+import { InputError } from '../files/input.ts';
 
 export interface Sun {
   /** Unit vector towards the sun. +Y is up, the image's centre is +X and three quarters across is +Z, as in three. */

@@ -1,6 +1,6 @@
-import type { Image } from '../core/part.ts';
-import type { ImageFile, ImageHeader } from './image-file.ts';
-import { decodeImage } from './images.ts';
+import type { Image } from '../../core/part.ts';
+import type { ImageFile, ImageHeader } from './file.ts';
+import { decodeImage } from './decode.ts';
 import { channelsAt, evenPoints, normalised, Samples } from './stats.ts';
 
 export type NormalConvention = 'opengl' | 'directx' | 'unsure';

@@ -1,14 +1,14 @@
-import type { Role } from '../scene/roles/classify.ts';
-import { type AuditOptions, diagnose, type Diagnosis, examineModel, examineScan, type Finding } from './audit.ts';
-import { readFloatImage } from './float-image.ts';
-import { describeError } from './input.ts';
-import type { MaterialFacts } from './material-facts.ts';
-import type { NormalConvention } from './normal-map.ts';
-import { readModelIn } from './read-model.ts';
-import type { ScanFacts } from './scan-facts.ts';
-import { readScan } from './scan.ts';
-import { extractSun } from './sky.ts';
-import type { Source } from './sources.ts';
+import type { Role } from '../../scene/roles/classify.ts';
+import { type AuditOptions, diagnose, type Diagnosis, examineModel, examineScan, type Finding } from './examine.ts';
+import { readFloatImage } from '../image/float.ts';
+import { describeError } from '../files/input.ts';
+import type { MaterialFacts } from '../model/facts.ts';
+import type { NormalConvention } from '../image/normal-map.ts';
+import { readModelIn } from '../model/read.ts';
+import type { ScanFacts } from '../scan/facts.ts';
+import { readScan } from '../scan/scan.ts';
+import { extractSun } from '../sky/sun.ts';
+import type { Source } from '../sources.ts';
 import { modelThumbnail, skyThumbnail, thumbnail } from './thumbnail.ts';
 
 export interface MaterialSummary {

@@ -5,7 +5,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Document, type Extension, type GLTF, type Material, type Texture } from '@gltf-transform/core';
 import { copyToDocument } from '@gltf-transform/functions';
-import { createIO, KNOWN_EXTENSIONS, type Model } from './read-model.ts';
+import { createIO, KNOWN_EXTENSIONS, type Model } from './read.ts';
 
 type Json = Record<string, unknown>;
 

@@ -3,8 +3,8 @@ import { basename, dirname, join, posix } from 'node:path';
 import { unescape } from 'node:querystring';
 import { type Document, GLB_BUFFER, type GLTF, ImageUtils, Logger, NodeIO } from '@gltf-transform/core';
 import { ALL_EXTENSIONS } from '@gltf-transform/extensions';
-import { diskFolder, type Folder, locate } from './folder.ts';
-import { InputError, LIMITS, reading } from './input.ts';
+import { diskFolder, type Folder, locate } from '../files/folder.ts';
+import { InputError, LIMITS, reading } from '../files/input.ts';
 
 /** A model, and the file that it came from, which holds whatever the document cannot. */
 export interface Model {

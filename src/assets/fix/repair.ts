@@ -1,8 +1,8 @@
-import { type AuditOptions, type Examination, examineModel, examineScan, type Finding } from './audit.ts';
-import { textureReader } from './images.ts';
-import { MEASURE_SIDE, type ModelFacts } from './material-facts.ts';
-import type { ScanFacts } from './scan-facts.ts';
-import type { Scan } from './scan.ts';
+import { type AuditOptions, type Examination, examineModel, examineScan, type Finding } from '../audit/examine.ts';
+import { textureReader } from '../image/decode.ts';
+import { MEASURE_SIDE, type ModelFacts } from '../model/facts.ts';
+import type { ScanFacts } from '../scan/facts.ts';
+import type { Scan } from '../scan/scan.ts';
 
 export type Change = Pick<Finding, 'rule' | 'material' | 'message'>;
 
