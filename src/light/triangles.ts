@@ -1,4 +1,5 @@
 import type { Geometry, Image, Look } from '../core/part.ts';
+import { rasteriseTriangle, type PixelVisitor } from '../core/raster.ts';
 import { channelAt, coverageOf, texelAt } from './texels.ts';
 
 export const IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
@@ -96,32 +97,22 @@ export class Triangles {
   }
 
   /** Visits the points of a square lattice, in the plane of axes `i` and `j`, that lie in the triangle's shadow. */
-  rasterise(i: number, j: number, lattice: Lattice, visit: (point: number, s: number, t: number) => void): void {
-    const { firstI, firstJ, spacing, size } = lattice;
-    const fromI = Math.max(0, Math.ceil((this.least(i) - firstI) / spacing));
-    const toI = Math.min(size - 1, (this.most(i) - firstI) / spacing);
-    const toJ = Math.min(size - 1, (this.most(j) - firstJ) / spacing);
+  rasterise(i: number, j: number, { firstI, firstJ, spacing, size }: Lattice, visit: PixelVisitor): void {
     const c = this.corners;
-    const scale = 0.5 / this.shadowArea(i, j);
-    // How the two weights change along each axis.
-    const sI = (c[6 + j] - c[j]) * scale;
-    const sJ = (c[i] - c[6 + i]) * scale;
-    const tI = (c[j] - c[3 + j]) * scale;
-    const tJ = (c[3 + i] - c[i]) * scale;
-    for (let row = Math.max(0, Math.ceil((this.least(j) - firstJ) / spacing)); row <= toJ; row++) {
-      const di = firstI + fromI * spacing - c[i];
-      const dj = firstJ + row * spacing - c[j];
-      let s = di * sI + dj * sJ;
-      let t = di * tI + dj * tJ;
-      for (let column = fromI; column <= toI; column++, s += sI * spacing, t += tI * spacing) {
-        if (s >= -EDGE && t >= -EDGE && s + t <= 1 + EDGE) visit(row * size + column, s, t);
-      }
-    }
+    const scale = 1 / spacing;
+    rasteriseTriangle(
+      (c[i] - firstI) * scale,
+      (c[j] - firstJ) * scale,
+      (c[3 + i] - firstI) * scale,
+      (c[3 + j] - firstJ) * scale,
+      (c[6 + i] - firstI) * scale,
+      (c[6 + j] - firstJ) * scale,
+      size,
+      size,
+      visit,
+    );
   }
 }
-
-/** A point on an edge belongs to both triangles, despite rounding. */
-const EDGE = 1e-9;
 
 export interface Lattice {
   firstI: number;

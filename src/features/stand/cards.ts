@@ -1,5 +1,6 @@
 /** A crown as separate cards, and the choice of the few that stand for the rest. After Cook, Halstead, Planck and Ryu 2007. */
 import { remember } from '../../core/remember.ts';
+import { UnionFind } from '../../core/union-find.ts';
 import { isCutOut } from './raster.ts';
 import type { PlantPart } from './shape.ts';
 import { trimRectangle, type Corner } from './trim.ts';
@@ -50,14 +51,10 @@ function measure(indices: number[], p: Float32Array): Card {
 
 /** `welded` gives for each vertex the first that is the same point of the same surface. */
 export function findCards({ geometry: { positions, indices } }: PlantPart, welded: Uint32Array): Card[] {
-  const parents = welded.slice();
-  const rootOf = (vertex: number): number => {
-    while (parents[vertex] !== vertex) vertex = parents[vertex] = parents[parents[vertex]];
-    return vertex;
-  };
-  for (let i = 0; i < indices.length; i++) parents[rootOf(indices[i])] = rootOf(indices[i - (i % 3)]);
+  const pieces = new UnionFind(welded.length).joinTriangles(indices);
+  welded.forEach((first, vertex) => pieces.join(first, vertex));
   const groups = new Map<number, number[]>();
-  for (const vertex of indices) remember(groups, rootOf(vertex), () => []).push(vertex);
+  for (const vertex of indices) remember(groups, pieces.find(vertex), () => []).push(vertex);
   return [...groups.values()].map((group) => measure(group, positions)).filter(({ area }) => area > 0);
 }
 

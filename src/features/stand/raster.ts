@@ -1,5 +1,6 @@
 /** Draws a plant on the CPU, without perspective, so that levels are made alike on every engine and in Node. */
 import type { Look, Point } from '../../core/part.ts';
+import { rasteriseTriangle } from '../../core/raster.ts';
 import type { PlantPart } from './shape.ts';
 
 export interface Basis {
@@ -69,42 +70,27 @@ function drawPart({ geometry, look }: PlantPart, part: number, window: Window, r
   const p = project(geometry.positions, window);
   const image = uvs && isCutOut(look) ? look.image : undefined;
   const cutoff = cutoffOf(look);
-  for (let i = 0; i < indices.length; i += 3) {
-    const a = indices[i];
-    const b = indices[i + 1];
-    const c = indices[i + 2];
-    const x = p[3 * a];
-    const y = p[3 * a + 1];
-    const bx = p[3 * b] - x;
-    const by = p[3 * b + 1] - y;
-    const cx = p[3 * c] - x;
-    const cy = p[3 * c + 1] - y;
-    const inverse = 1 / (bx * cy - by * cx);
-    if (!Number.isFinite(inverse)) continue;
-    const left = Math.max(0, Math.ceil(x + Math.min(0, bx, cx)));
-    const right = Math.min(columns - 1, x + Math.max(0, bx, cx));
-    const top = Math.min(rows - 1, y + Math.max(0, by, cy));
-    for (let row = Math.max(0, Math.ceil(y + Math.min(0, by, cy))); row <= top; row++) {
-      for (let column = left; column <= right; column++) {
-        const s = ((column - x) * cy - (row - y) * cx) * inverse;
-        const t = ((row - y) * bx - (column - x) * by) * inverse;
-        const r = 1 - s - t;
-        if (s < 0 || t < 0 || r < 0) continue;
-        const pixel = row * columns + column;
-        const depth = r * p[3 * a + 2] + s * p[3 * b + 2] + t * p[3 * c + 2];
-        if (depth <= depths[pixel]) continue;
-        if (image) {
-          const u = r * uvs![2 * a] + s * uvs![2 * b] + t * uvs![2 * c];
-          const v = r * uvs![2 * a + 1] + s * uvs![2 * b + 1] + t * uvs![2 * c + 1];
-          if (image.data[texelAt(image.width, image.height, u, v) + 3] < cutoff) continue;
-        }
-        depths[pixel] = depth;
-        parts[pixel] = part;
-        triangles[pixel] = i;
-        weights[2 * pixel] = s;
-        weights[2 * pixel + 1] = t;
-      }
+  let [first, a, b, c] = [0, 0, 0, 0];
+  const visit = (pixel: number, s: number, t: number): void => {
+    const r = 1 - s - t;
+    const depth = r * p[3 * a + 2] + s * p[3 * b + 2] + t * p[3 * c + 2];
+    if (depth <= depths[pixel]) return;
+    if (image) {
+      const u = r * uvs![2 * a] + s * uvs![2 * b] + t * uvs![2 * c];
+      const v = r * uvs![2 * a + 1] + s * uvs![2 * b + 1] + t * uvs![2 * c + 1];
+      if (image.data[texelAt(image.width, image.height, u, v) + 3] < cutoff) return;
     }
+    depths[pixel] = depth;
+    parts[pixel] = part;
+    triangles[pixel] = first;
+    weights[2 * pixel] = s;
+    weights[2 * pixel + 1] = t;
+  };
+  for (; first < indices.length; first += 3) {
+    a = indices[first];
+    b = indices[first + 1];
+    c = indices[first + 2];
+    rasteriseTriangle(p[3 * a], p[3 * a + 1], p[3 * b], p[3 * b + 1], p[3 * c], p[3 * c + 1], columns, rows, visit);
   }
 }
 

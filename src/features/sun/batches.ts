@@ -3,6 +3,7 @@ import type { SceneHost } from '../../scene/host.ts';
 import type { SurveyedMaterial } from '../../scene/survey.ts';
 import { boundsOf, type Bounds } from '../../core/bounds.ts';
 import type { Geometry } from '../../core/part.ts';
+import { UnionFind } from '../../core/union-find.ts';
 
 /** The three rows of an instance's matrix to clip space, and the phase of its dither. */
 export const INSTANCE_FLOATS = 13;
@@ -14,17 +15,12 @@ type Four = [number, number, number, number];
 
 /** For each vertex, its UV and a phase that it shares with the rest of its card. */
 function cardCoordinates({ positions, uvs }: Geometry, indices: ArrayLike<number>): Float32Array {
-  const parents = Uint32Array.from({ length: positions.length / 3 }, (_, i) => i);
-  const rootOf = (vertex: number): number => {
-    while (parents[vertex] !== vertex) vertex = parents[vertex] = parents[parents[vertex]];
-    return vertex;
-  };
-  for (let i = 0; i < indices.length; i++) parents[rootOf(indices[i])] = rootOf(indices[i - (i % 3)]);
+  const pieces = new UnionFind(positions.length / 3).joinTriangles(indices);
   const cards = new Float32Array(positions.length);
-  for (let i = 0; i < parents.length; i++) {
+  for (let i = 0; i < positions.length / 3; i++) {
     cards[3 * i] = uvs?.[2 * i] ?? 0;
     cards[3 * i + 1] = uvs?.[2 * i + 1] ?? 0;
-    cards[3 * i + 2] = phaseOf(rootOf(i));
+    cards[3 * i + 2] = phaseOf(pieces.find(i));
   }
   return cards;
 }

@@ -1,6 +1,7 @@
 /** Finds the thicker limb that each limb grows out of, whether or not their surfaces are joined. */
 import { dot, length, mix, normalize, saturate, vec3, type Vec3 } from '../../shading/gpu.ts';
-import { append, hashTriple } from './mesh.ts';
+import { hashTriple } from '../../core/weld.ts';
+import { append } from './mesh.ts';
 import { stationAt, type Spine, type Station } from './spine.ts';
 
 export interface Joint {

@@ -1,6 +1,8 @@
 /** A triangle soup as a connected surface: welded vertices, shared edges and separate shells. */
 import { cross, length, vec3, type Vec3 } from '../../shading/gpu.ts';
 import type { Geometry, Point } from '../../core/part.ts';
+import { UnionFind } from '../../core/union-find.ts';
+import { firstAtSamePlace, firstEqual } from '../../core/weld.ts';
 
 export interface WeldedMesh {
   points: Vec3[];
@@ -19,24 +21,6 @@ const WELD_TOLERANCE = 4e-6;
 
 export const nextCorner = (corner: number): number => (corner % 3 === 2 ? corner - 2 : corner + 1);
 
-export class Groups {
-  readonly #parent: Int32Array;
-
-  constructor(count: number) {
-    this.#parent = new Int32Array(count).map((_, index) => index);
-  }
-
-  find(item: number): number {
-    const parent = this.#parent;
-    while (parent[item] !== item) item = parent[item] = parent[parent[item]];
-    return item;
-  }
-
-  join(a: number, b: number): void {
-    this.#parent[this.find(b)] = this.find(a);
-  }
-}
-
 /** Adds to the list under a key. */
 export function append<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
   const list = lists.get(key);
@@ -44,33 +28,10 @@ export function append<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item)
   else lists.set(key, [item]);
 }
 
-export const hashTriple = (x: number, y: number, z: number): number => {
-  const hash = Math.imul(Math.imul(Math.imul(x, 0x9e3779b1) ^ y, 0x85ebca6b) ^ z, 0xc2b2ae35);
-  return hash ^ (hash >>> 15);
-};
-
-/** For each triple of integers, the index of the first that equals it. */
-function firstEqual(keys: Int32Array): Int32Array {
-  const first = new Int32Array(keys.length / 3);
-  const slots = new Int32Array(2 ** Math.ceil(Math.log2(2 * first.length + 2))).fill(-1);
-  for (let item = 0; item < first.length; item++) {
-    const [x, y, z] = [keys[3 * item], keys[3 * item + 1], keys[3 * item + 2]];
-    for (let slot = hashTriple(x, y, z); ; slot++) {
-      slot &= slots.length - 1;
-      if (slots[slot] < 0) slots[slot] = item;
-      const other = (first[item] = slots[slot]);
-      if (keys[3 * other] === x && keys[3 * other + 1] === y && keys[3 * other + 2] === z) break;
-    }
-  }
-  return first;
-}
-
 export function weld({ positions, indices }: Geometry, scale: Point): WeldedMesh {
   const scaled = Float64Array.from(positions, (value, index) => value * scale[index % 3]);
-  let size = 0;
-  for (const value of scaled) if (Number.isFinite(value)) size = Math.max(size, Math.abs(value));
   const points: Vec3[] = [];
-  const pointOf = firstEqual(Int32Array.from(scaled, (value) => Math.round(value / (size * WELD_TOLERANCE))));
+  const pointOf = firstAtSamePlace(scaled, WELD_TOLERANCE);
   pointOf.forEach((first, vertex) => {
     if (first < vertex) pointOf[vertex] = pointOf[first];
     else pointOf[vertex] = points.push(vec3(scaled[3 * vertex], scaled[3 * vertex + 1], scaled[3 * vertex + 2])) - 1;
@@ -105,7 +66,7 @@ export interface Shell {
 
 /** Largest first. */
 export function findShells({ points, corners, faces, firstOnEdge }: WeldedMesh): Shell[] {
-  const joined = new Groups(points.length);
+  const joined = new UnionFind(points.length);
   const uses = new Int32Array(corners.length);
   corners.forEach((point, corner) => {
     joined.join(point, corners[nextCorner(corner)]);
@@ -120,7 +81,7 @@ export function findShells({ points, corners, faces, firstOnEdge }: WeldedMesh):
     shell.area += length(face) / 2;
   });
 
-  const borders = new Groups(points.length);
+  const borders = new UnionFind(points.length);
   const open: number[] = [];
   uses.forEach((count, corner) => count === 1 && open.push(corner));
   for (const corner of open) borders.join(corners[corner], corners[nextCorner(corner)]);

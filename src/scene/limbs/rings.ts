@@ -1,6 +1,7 @@
 /** Cuts a shell into rings of equal distance from its base. How they connect is the tree's skeleton. */
 import { cross, dot, length, mix, normalize, vec3, type Vec3 } from '../../shading/gpu.ts';
-import { Groups, nextCorner, type Shell, type WeldedMesh } from './mesh.ts';
+import { UnionFind } from '../../core/union-find.ts';
+import { nextCorner, type Shell, type WeldedMesh } from './mesh.ts';
 
 /** A connected band of surface. Each sum is over its middle contour, weighted by length. */
 export interface Ring {
@@ -72,7 +73,7 @@ export function cutRings(mesh: WeldedMesh, { triangles }: Shell, distance: Float
     starts.set(triangles[index], pieceCount - low);
     pieceCount += high - low + 1;
   });
-  const pieces = new Groups(pieceCount);
+  const pieces = new UnionFind(pieceCount);
   for (const [triangle, start] of starts) {
     for (let corner = 3 * triangle; corner < 3 * triangle + 3; corner++) {
       if (firstOnEdge[corner] === corner) continue;

@@ -11,7 +11,7 @@ import { woodVertex } from '../../../shading/wood/board.ts';
 import { boardAttributes } from '../boards.ts';
 import type { Axes } from '../box.ts';
 import type { WoodRecipe } from '../options.ts';
-import { cornersOf } from '../pieces.ts';
+import { cornersOf } from '../../../core/weld.ts';
 import { sawingOf } from '../timber.ts';
 
 /** Counted once for every node that draws them. Unwrapping this many takes a few minutes. */

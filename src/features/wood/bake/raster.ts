@@ -1,3 +1,4 @@
+import { rasteriseTriangle } from '../../../core/raster.ts';
 import { vec2, type Vec2 } from '../../../shading/gpu.ts';
 
 /** A triangle in a square map. Weights are those of its second and third corners. */
@@ -22,23 +23,13 @@ export function mapTriangle(uvs: Float32Array, corners: ArrayLike<number>, size:
   const [stepX, stepY] = [vec2(second.y, -first.y).div(area), vec2(-second.x, first.x).div(area)];
   const heightA = 1 / Math.hypot(stepX.x + stepX.y, stepY.x + stepY.y);
   const [heightB, heightC] = [1 / Math.hypot(stepX.x, stepY.x), 1 / Math.hypot(stepX.y, stepY.y)];
-  const span = (values: number[], margin: number): number[] => [
-    Math.max(0, Math.ceil(Math.min(...values) - margin)),
-    Math.min(size - 1, Math.max(...values) + margin),
-  ];
   return {
     stepX,
     stepY,
     forEachTexel(margin, visit) {
-      const [[left, right], [top, bottom]] = [span([a.x, b.x, c.x], margin), span([a.y, b.y, c.y], margin)];
-      for (let y = top; y <= bottom; y++) {
-        for (let x = left; x <= right; x++) {
-          const u = stepX.x * (x - a.x) + stepY.x * (y - a.y);
-          const v = stepX.y * (x - a.x) + stepY.y * (y - a.y);
-          const outside = -Math.min(u * heightB, v * heightC, (1 - u - v) * heightA);
-          if (outside <= margin) visit(y * size + x, vec2(u, v), outside);
-        }
-      }
+      const visitTexel = (texel: number, u: number, v: number): void =>
+        visit(texel, vec2(u, v), -Math.min(u * heightB, v * heightC, (1 - u - v) * heightA));
+      rasteriseTriangle(a.x, a.y, b.x, b.y, c.x, c.y, size, size, visitTexel, margin);
     },
   };
 }
