@@ -1,5 +1,6 @@
 /** Draws the hanging cards' atlas strand by strand: branching growth suits a pen better than a pixel shader. */
 import { randomAt, type Random } from './random.ts';
+import { atOnce, type Work } from '../../core/slices.ts';
 import { vec3 } from '../../shading/gpu.ts';
 import type { Image, Rgb } from '../../core/part.ts';
 
@@ -82,7 +83,7 @@ class Pen {
   }
 
   /** A hank of strands that close to a point, as wet moss dries. The inner ones are older and darker. */
-  tassel(x: number, y: number, width: number, length: number, tip: Rgb): void {
+  *tassel(x: number, y: number, width: number, length: number, tip: Rgb): Work {
     const { random } = this;
     const count = Math.ceil(width * 0.55);
     for (let i = 0; i < count; i++) {
@@ -100,17 +101,18 @@ class Pen {
         base,
         blend(GREEN, tip, random(0.4, 1), gain),
       );
+      yield;
     }
   }
 }
 
 /** A mat with a tufted crest, torn ends, and a hem of tassels. */
-function drawSleeve(pen: Pen): void {
+function* drawSleeve(pen: Pen): Work {
   const { random } = pen;
   const fullness = (x: number): number => Math.sin((Math.PI * x) / UNITS) ** 0.6;
   for (let i = 0; i < 15; i++) {
     const x = 70 + (860 * (i + random())) / 15;
-    pen.tassel(
+    yield* pen.tassel(
       x,
       135,
       random(25, 65),
@@ -129,10 +131,11 @@ function drawSleeve(pen: Pen): void {
       const angle = y < 85 ? random(0, 2 * Math.PI) : DOWN + random(-1.5, 1.5);
       pen.strand(x + random(-9, 9), y + random(-6, 6), angle, random(18, 40), 0.1, blend(OLD, GREEN, 0.6, gain), tip);
     }
+    yield;
   }
 }
 
-function drawBeard(pen: Pen, [left, top, width, height]: Region): void {
+function* drawBeard(pen: Pen, [left, top, width, height]: Region): Work {
   const { random } = pen;
   const middle = (left + width / 2) * UNITS;
   for (const [side, reach] of [
@@ -144,7 +147,7 @@ function drawBeard(pen: Pen, [left, top, width, height]: Region): void {
   ]) {
     const drop = 18 + 30 * Math.abs(side);
     const length = height * UNITS * reach * random(0.8, 1) - drop - 10;
-    pen.tassel(
+    yield* pen.tassel(
       middle + side * random(55, 75),
       top * UNITS + drop,
       random(26, 40),
@@ -164,11 +167,12 @@ function drawBeard(pen: Pen, [left, top, width, height]: Region): void {
       blend(OLD, GREEN, 0.7),
       tip,
     );
+    yield;
   }
 }
 
 /** One frond of licorice fern, which roots in moss: a bare stalk, then alternate lobes that shorten to a point. */
-function drawFern(pen: Pen): void {
+function* drawFern(pen: Pen): Work {
   const [left, top, width, height] = FERN_REGION.map((share) => share * UNITS);
   const middle = left + width / 2;
   const lobes = 38;
@@ -190,14 +194,19 @@ function drawFern(pen: Pen): void {
       0.2,
     );
     pen.stroke(middle, y, angle, length * 0.9, 0.8, blend(FERN, OLD, 0.4));
+    yield;
   }
   pen.stroke(middle, top + 6, DOWN, height - 16, 2.8, blend(FERN, STRAW, 0.6), 0.5);
 }
 
-export function drawMossCards(size: number, seed: number): Image {
+export function* drawingMossCards(size: number, seed: number): Work<Image> {
   const pen = new Pen(size, seed);
-  drawSleeve(pen);
-  for (const region of BEARD_REGIONS) drawBeard(pen, region);
-  drawFern(pen);
+  yield* drawSleeve(pen);
+  for (const region of BEARD_REGIONS) yield* drawBeard(pen, region);
+  yield* drawFern(pen);
   return pen.image;
+}
+
+export function drawMossCards(size: number, seed: number): Image {
+  return atOnce(drawingMossCards(size, seed));
 }

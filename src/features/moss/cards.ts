@@ -1,4 +1,6 @@
 /** Chooses where one tree's cards hang. */
+import { atOnce, type Work } from '../../core/slices.ts';
+import { eachItem, sorted } from '../../core/steps.ts';
 import { clamp, cross, length, mix, normalize, smoothstep, vec3, type Vec3 } from '../../shading/gpu.ts';
 import type { CardKind } from './card-shapes.ts';
 import type { MossAmounts } from './options.ts';
@@ -32,7 +34,7 @@ function stretchesOf(sticks: readonly Stick[]): Stick[] {
   const joined: Stick[] = [];
   for (const stick of sticks) {
     const last = joined.at(-1);
-    const both = last && { ...last, end: stick.end };
+    const both = last && { start: last.start, end: stick.end, radius: last.radius };
     const straight = both && lengthOf(both) > 0.995 * (lengthOf(last) + lengthOf(stick));
     if (straight && lengthOf(last) < PERCH_METRES) joined[joined.length - 1] = both;
     else joined.push(stick);
@@ -58,9 +60,8 @@ function broadness(tree: Tree, limbs: readonly Stick[][]): number {
   return smoothstep(0.1, 0.35, rise / total);
 }
 
-function perchesOf(tree: Tree, limbs: readonly Stick[][], climate: number): Perch[] {
-  return limbs
-    .flatMap(stretchesOf)
+function perchesOf(tree: Tree, limb: readonly Stick[], climate: number): Perch[] {
+  return stretchesOf(limb)
     .filter((stick) => stick.radius > THINNEST_METRES && lengthOf(stick) > 0.05)
     .map((stick) => {
       const direction = normalize(stick.end.sub(stick.start));
@@ -68,7 +69,8 @@ function perchesOf(tree: Tree, limbs: readonly Stick[][], climate: number): Perc
       const level = 1.03 - smoothstep(0.55, 0.95, Math.abs(direction.y));
       const stout = Math.min(stick.radius / 0.06, 1) ** 1.5;
       const low = Math.exp(-Math.max(height, 0) / (1.5 + 4 * climate));
-      return { ...stick, direction, height, weight: lengthOf(stick) * level * stout * low };
+      const { start, end, radius } = stick;
+      return { start, end, radius, direction, height, weight: lengthOf(stick) * level * stout * low };
     });
 }
 
@@ -119,16 +121,21 @@ function dress(perch: Perch, random: Random, lushness: number): Card[] {
 }
 
 /** The same tree in the same place always gets the same cards, and keeps them as it gets more. */
-export function cardsOf(
+export function* choosingCards(
   tree: Tree,
   { age, climate }: Required<MossAmounts>,
   seed: number,
   metresPerUnit: number,
-): Card[] {
-  const limbs = limbsInWorld(tree, metresPerUnit);
+): Work<Card[]> {
+  const limbs: Stick[][] = [];
+  const perches: Perch[] = [];
+  for (const limb of limbsInWorld(tree, metresPerUnit)) {
+    limbs.push(limb);
+    perches.push(...perchesOf(tree, limb, climate));
+    yield;
+  }
   const random = randomAt(tree.start, seed + 1);
   const load = (age / 0.6) * (0.1 + 1.5 * climate) * (1 + luckOf(tree, seed));
-  const perches = perchesOf(tree, limbs, climate);
   // A bare pole or a stump has little to hang from.
   const room = perches.reduce(
     (sum, perch) => sum + lengthOf(perch) * (Math.abs(perch.direction.y) > 0.87 ? 0.35 : 1.6),
@@ -136,13 +143,19 @@ export function cardsOf(
   );
   const wanted = load * Math.min(USUAL_CARDS * mix(0.5, 1, broadness(tree, limbs)), room);
   // A weighted shuffle. Efraimidis and Spirakis 2006.
-  const order = perches
-    .map((perch) => ({ perch, key: -Math.log(1 - random()) / perch.weight }))
-    .sort((a, b) => a.key - b.key);
+  const keyed: { perch: Perch; key: number }[] = [];
+  yield* eachItem(perches, (perch) => keyed.push({ perch, key: -Math.log(1 - random()) / perch.weight }));
+  const order = yield* sorted(keyed, (a, b) => a.key - b.key);
   const cards: Card[] = [];
   for (const { perch } of order) {
     if (cards.length + 0.5 > wanted) break;
     cards.push(...dress(perch, random, 0.55 + 0.75 * climate));
+    yield;
   }
   return cards;
+}
+
+/** `choosingCards`, all at once. */
+export function cardsOf(...given: Parameters<typeof choosingCards>): Card[] {
+  return atOnce(choosingCards(...given));
 }

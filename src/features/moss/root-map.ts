@@ -3,6 +3,8 @@
  * its luck (B). A vertex reads it, so the meshes need no attribute and may be merged, instanced or off their origin.
  */
 import { toHalf } from '../../light/half.ts';
+import { atOnce, type Work } from '../../core/slices.ts';
+import { eachIndex, eachItem, sorted } from '../../core/steps.ts';
 import type { DataTexture } from '../../core/texture.ts';
 import { clamp, mix, type Vec3 } from '../../shading/gpu.ts';
 import type { Point } from '../../core/part.ts';
@@ -15,6 +17,8 @@ const MAX_SIDE_METRES = 256;
 const STEP_METRES = 32;
 /** Room for the outermost crowns. */
 const MARGIN_METRES = 16;
+/** Few, since a log has many feet. */
+const TREES_A_STEP = 32;
 /** The trunk that bears an average load. */
 const TYPICAL_RADIUS_METRES = 0.3;
 
@@ -30,9 +34,9 @@ function feetOf(tree: Tree): Vec3[] {
 }
 
 /** Gives every texel its nearest seed, by two sweeps that hand seeds on. Danielsson 1980. */
-function spread(owners: Int32Array, xs: readonly number[], zs: readonly number[]): void {
+function* spread(owners: Int32Array, xs: readonly number[], zs: readonly number[]): Work {
   for (const way of [1, -1]) {
-    for (let i = 0; i < owners.length; i++) {
+    yield* eachIndex(owners.length, (i) => {
       const at = way > 0 ? i : owners.length - 1 - i;
       const x = at % TEXELS;
       const z = Math.floor(at / TEXELS);
@@ -49,7 +53,7 @@ function spread(owners: Int32Array, xs: readonly number[], zs: readonly number[]
         nearest = seed;
       }
       owners[at] = nearest;
-    }
+    });
   }
 }
 
@@ -72,29 +76,54 @@ export class RootMap {
   #low = [0, 0];
   #high = [0, 0];
   #stale = true;
+  #drawing: Work | undefined;
 
   constructor(seed: number) {
     this.#seed = seed;
   }
 
   setTrees(trees: readonly Tree[]): void {
+    let [left, near, right, far] = trees.length ? [Infinity, Infinity, -Infinity, -Infinity] : [0, 0, 0, 0];
+    for (const { start, end } of trees) {
+      left = Math.min(left, start.x, end.x);
+      near = Math.min(near, start.z, end.z);
+      right = Math.max(right, start.x, end.x);
+      far = Math.max(far, start.z, end.z);
+    }
     this.#trees = trees;
-    const extreme = (pick: typeof Math.min, axis: 'x' | 'z'): number =>
-      trees.reduce((most, { start, end }) => pick(most, start[axis], end[axis]), trees[0]?.start[axis] ?? 0);
-    this.#low = [extreme(Math.min, 'x') - MARGIN_METRES, extreme(Math.min, 'z') - MARGIN_METRES];
-    this.#high = [extreme(Math.max, 'x') + MARGIN_METRES, extreme(Math.max, 'z') + MARGIN_METRES];
+    this.#low = [left - MARGIN_METRES, near - MARGIN_METRES];
+    this.#high = [right + MARGIN_METRES, far + MARGIN_METRES];
     this.#stale = true;
   }
 
-  /** Every frame. Draws the map again if the trees have changed, or the eye has moved far enough to need it. */
+  /** `aim` and `catchingUp`, all at once. */
   follow(eye: Point, metresPerUnit: number): void {
-    const { frame } = this;
+    this.aim(eye, metresPerUnit);
+    atOnce(this.catchingUp());
+  }
+
+  /**
+   * Every frame. True if a new map is needed, since the trees have changed or the eye has moved far enough. A map that
+   * is under way is finished first, so that a fast eye cannot keep every one from being shown.
+   */
+  aim(eye: Point, metresPerUnit: number): boolean {
+    if (this.#drawing) return false;
     const side = Math.min(Math.max(this.#high[0] - this.#low[0], this.#high[1] - this.#low[1]), MAX_SIDE_METRES);
     const left = this.#corner(eye[0] * metresPerUnit, 0, side);
     const near = this.#corner(eye[2] * metresPerUnit, 1, side);
-    if (!this.#stale && Math.max(Math.abs(left - frame[0]), Math.abs(near - frame[1])) < STEP_METRES) return;
+    const { frame } = this;
+    if (!this.#stale && Math.max(Math.abs(left - frame[0]), Math.abs(near - frame[1])) < STEP_METRES) return false;
     this.#stale = false;
-    this.#draw(left, near, side);
+    this.#drawing = this.#draw(this.#trees, left, near, side);
+    return true;
+  }
+
+  /** Draws the map that `aim` asked for. The old one is shown until the last step. Several callers may share it. */
+  *catchingUp(): Work {
+    while (this.#drawing) {
+      if (this.#drawing.next().done) this.#drawing = undefined;
+      yield;
+    }
   }
 
   /** Whole metres, so that texels stay where they were as the window moves. */
@@ -102,16 +131,16 @@ export class RootMap {
     return Math.round(Math.max(this.#low[axis], Math.min(eye - side / 2, this.#high[axis] - side)));
   }
 
-  #draw(left: number, near: number, side: number): void {
+  *#draw(all: readonly Tree[], left: number, near: number, side: number): Work {
     const owners = new Int32Array(TEXELS * TEXELS).fill(-1);
     const [xs, zs, texels]: number[][] = [[], [], []];
     const perMetre = TEXELS / side;
     const inside = ({ start }: Tree): boolean =>
       Math.max(Math.abs(start.x - left - side / 2), Math.abs(start.z - near - side / 2)) < side / 2;
     // Where two share a texel, the thicker has it.
-    const trees = this.#trees.filter(inside).sort((a, b) => a.radius - b.radius);
+    const trees = yield* sorted(all.filter(inside), (a, b) => a.radius - b.radius);
     const datum = trees[0]?.rootY ?? 0;
-    for (const tree of trees) {
+    const plant = (tree: Tree): void => {
       const luck = toHalf(luckOf(tree, this.#seed));
       for (const { x, y, z } of feetOf(tree)) {
         const [column, row] = [(x - left) * perMetre, (z - near) * perMetre].map((at) =>
@@ -124,12 +153,15 @@ export class RootMap {
         zs.push(row);
         texels.push(toHalf(Math.round(height)), toHalf(height - Math.round(height)), luck);
       }
-    }
-    spread(owners, xs, zs);
-    const { data } = this.texture;
-    for (let at = 0; at < owners.length; at++) {
-      for (let channel = 0; channel < 3; channel++) data[4 * at + channel] = texels[3 * owners[at] + channel] ?? 0;
-    }
+    };
+    yield* eachItem(trees, plant, TREES_A_STEP);
+    yield* spread(owners, xs, zs);
+    const data = new Uint16Array(4 * owners.length);
+    yield* eachItem(owners, (owner, at) => {
+      if (owner >= 0)
+        for (let channel = 0; channel < 3; channel++) data[4 * at + channel] = texels[3 * owner + channel];
+    });
+    this.texture.data.set(data);
     this.frame.set([left, near, 1 / side, datum]);
     this.texture.version++;
   }

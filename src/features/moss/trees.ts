@@ -4,7 +4,9 @@ import { remember } from '../../core/remember.ts';
 import type { Placement } from '../../scene/placements.ts';
 import { dot, length, mix, saturate, vec3, type Vec3 } from '../../shading/gpu.ts';
 import { boundsOf } from '../../core/bounds.ts';
-import { findLimbs } from '../../scene/limbs/limbs.ts';
+import { atOnce, type Work } from '../../core/slices.ts';
+import { eachItem, sorted } from '../../core/steps.ts';
+import { findingLimbs } from '../../scene/limbs/limbs.ts';
 import type { Geometry, Point } from '../../core/part.ts';
 
 /** A straight piece of wood. */
@@ -45,11 +47,14 @@ export interface Body extends Pick<Placement, 'geometry' | 'transforms' | 'name'
   lump?: boolean;
 }
 
-/** Above this, a mesh is taken as one lump: finding its limbs would stall the page for many seconds. */
+/** Above this, a mesh is taken as one lump: finding its limbs would keep its moss waiting for many seconds. */
 const MAX_TRIANGLES = 500_000;
 
 /** The rest are twigs. */
 const MAX_LIMBS = 160;
+
+/** Few, since each is tried against every limb of the trees about it. */
+const STICKS_A_STEP = 8;
 
 const apart = (a: Vec3, b: Vec3): number => Math.sqrt((a.x - b.x) ** 2 + (a.z - b.z) ** 2);
 export const lengthOf = ({ start, end }: Stick): number => length(end.sub(start));
@@ -81,15 +86,15 @@ function growsFrom(stick: Stick, trunk: Stick): boolean {
 }
 
 /** Thickest first, each stick joins the nearest group that `claims` it, or starts one. */
-function gather<Item extends Stick>(
+function* gather<Item extends Stick>(
   items: Item[],
   reach: number,
   claims: (group: Item[], item: Item) => boolean,
-): Item[][] {
+): Work<Item[][]> {
   const cells = new Map<number, Item[][]>();
   const cellOf = ({ x, z }: Vec3, shift: number): number =>
     (Math.floor(x / reach) + (shift % 3) - 1) * 1_000_003 + Math.floor(z / reach) + Math.floor(shift / 3) - 1;
-  for (const item of items.toSorted((a, b) => b.radius - a.radius || a.start.y - b.start.y)) {
+  const join = (item: Item): void => {
     let nearest: Item[] | undefined;
     let least = reach;
     for (let shift = 0; shift < 9; shift++) {
@@ -100,19 +105,21 @@ function gather<Item extends Stick>(
     }
     if (nearest) nearest.push(item);
     else remember(cells, cellOf(item.start, 4), () => []).push([item]);
-  }
+  };
+  yield* eachItem(yield* sorted(items, (a, b) => b.radius - a.radius || a.start.y - b.start.y), join, STICKS_A_STEP);
   return [...cells.values()].flat();
 }
 
-function limbsOf(geometry: Geometry, scale: Point, girth: number): Limb[] {
+function* limbsOf(geometry: Geometry, scale: Point, girth: number): Work<Limb[]> {
   const limbs = new Map<number, Limb>();
-  for (const { limb, start, end, startRadius, endRadius } of findLimbs(geometry, scale).segments) {
+  const { segments } = yield* findingLimbs(geometry, scale);
+  yield* eachItem(segments, ({ limb, start, end, startRadius, endRadius }) => {
     const [from, to] = [start, end].map((point) => vec3(...point).div(vec3(...scale)));
     const stick = { start: from, end: to, radius: (startRadius + endRadius) / 2 / girth };
     const whole = remember(limbs, limb, () => ({ ...stick, sticks: [] }));
     whole.sticks.push(stick);
     whole.end = to;
-  }
+  });
   return [...limbs.values()].filter((limb) => limb.radius > 0 && lengthOf(limb) > 0);
 }
 
@@ -129,22 +136,30 @@ function lumpOf(geometry: Geometry, matrix: Float32Array): Stem {
 }
 
 /** Judged as the first instance stands. */
-function findStems({ geometry, transforms: matrix, leafy, lump }: Body): Stem[] {
+function* findStems({ geometry, transforms: matrix, leafy, lump }: Body): Work<Stem[]> {
   const triangles = (geometry.indices?.length ?? geometry.positions.length / 3) / 3;
   if (lump || triangles > MAX_TRIANGLES) return [lumpOf(geometry, matrix)];
   const girth = girthOf(matrix);
   const placed = (stick: Stick): Stick => placeStick(stick, matrix, girth, 1);
-  const limbs = limbsOf(geometry, scaleOf(matrix), girth)
-    .map((limb) => ({ ...placed(limb), limb, sticks: limb.sticks.map(placed) }))
-    // A solid crown is a stubby limb.
-    .filter((limb) => !leafy || lengthOf(limb) > 4 * limb.radius);
+  const limbs: (Limb & { limb: Limb })[] = [];
+  yield* eachItem(
+    yield* limbsOf(geometry, scaleOf(matrix), girth),
+    (limb) => {
+      const { start, end, radius } = placed(limb);
+      // A solid crown is a stubby limb.
+      if (!leafy || length(end.sub(start)) > 4 * radius)
+        limbs.push({ start, end, radius, limb, sticks: limb.sticks.map(placed) });
+    },
+    STICKS_A_STEP,
+  );
   if (!limbs.length) return [lumpOf(geometry, matrix)];
   const reach = 1.5 * limbs.reduce((longest, limb) => Math.max(longest, lengthOf(limb)), 0);
-  const groups = gather(limbs, reach, (group, limb) => {
+  const groups = yield* gather(limbs, reach, (group, limb) => {
     if (limb.radius < 0.25 * group[0].radius || growsFrom(limb, group[0])) return true;
     return group.some(
       (other) =>
-        touches(limb, { ...other, radius: lengthOf(other) / 2 }) && other.sticks.some((stick) => touches(limb, stick)),
+        touches(limb, { start: other.start, end: other.end, radius: lengthOf(other) / 2 }) &&
+        other.sticks.some((stick) => touches(limb, stick)),
     );
   });
   return groups.map((group) => group.map(({ limb }) => limb));
@@ -154,7 +169,8 @@ const stems = new WeakMap<Geometry, Stem[]>();
 /** How far from a trunk's foot another mesh may start and still be its branch, in metres. */
 const BRANCH_REACH = 3;
 
-export function findTrees(bodies: readonly Body[], metresPerUnit: number): Tree[] {
+/** `findTrees` as work that can be sliced. It reads `bodies` as it goes, so leave them as they are until it ends. */
+export function* findingTrees(bodies: readonly Body[], metresPerUnit: number): Work<Tree[]> {
   const placed: PlacedStem[] = [];
   for (const body of bodies) {
     for (let at = 0; at < body.transforms.length; at += 16) {
@@ -162,26 +178,31 @@ export function findTrees(bodies: readonly Body[], metresPerUnit: number): Tree[
       // Games hide an instance by scaling it to nothing.
       if (!(Math.min(...scaleOf(matrix)) > 0)) continue;
       const girth = girthOf(matrix) * metresPerUnit;
-      for (const stem of remember(stems, body.geometry, () => findStems({ ...body, transforms: matrix }))) {
+      if (!stems.has(body.geometry)) stems.set(body.geometry, yield* findStems({ ...body, transforms: matrix }));
+      yield* eachItem(stems.get(body.geometry)!, (stem) => {
         const { start, end, radius } = placeStick(stem[0], matrix, girth, metresPerUnit);
         const [low, high] = start.y <= end.y ? [start, end] : [end, start];
         placed.push({ start: low, end: high, radius, stem, matrix, girth, name: body.name });
-      }
+      });
     }
   }
-  return gather(placed, BRANCH_REACH, ([trunk], stem) => growsFrom(stem, trunk)).map((parts) => {
+  const trees: Tree[] = [];
+  yield* eachItem(yield* gather(placed, BRANCH_REACH, ([trunk], stem) => growsFrom(stem, trunk)), (parts) => {
     const [{ start, end, radius }] = parts;
-    return { start, end, radius, rootY: start.y - (isLying(parts[0]) ? radius : 0), parts };
+    trees.push({ start, end, radius, rootY: start.y - (isLying(parts[0]) ? radius : 0), parts });
   });
+  return trees;
+}
+
+export function findTrees(bodies: readonly Body[], metresPerUnit: number): Tree[] {
+  return atOnce(findingTrees(bodies, metresPerUnit));
 }
 
 /** A tree's thicker limbs, trunk first, each as its sticks in the world. */
-export function limbsInWorld({ parts }: Tree, metresPerUnit: number): Stick[][] {
-  return parts.flatMap(({ stem, matrix, girth }) =>
-    stem
-      .slice(0, MAX_LIMBS)
-      .map(({ sticks }) => sticks.map((stick) => placeStick(stick, matrix, girth, metresPerUnit))),
-  );
+export function* limbsInWorld({ parts }: Tree, metresPerUnit: number): Generator<Stick[]> {
+  for (const { stem, matrix, girth } of parts)
+    for (const { sticks } of stem.slice(0, MAX_LIMBS))
+      yield sticks.map((stick) => placeStick(stick, matrix, girth, metresPerUnit));
 }
 
 export function sameBodies(before: readonly Body[], after: readonly Body[]): boolean {

@@ -1,6 +1,8 @@
 /** Distance over a surface, by fast marching (Kimmel and Sethian 1998). */
 import { dot, type Vec3 } from '../../shading/gpu.ts';
-import { nextCorner, type WeldedMesh } from './mesh.ts';
+import type { Work } from '../../core/slices.ts';
+import { eachIndex, eachItem } from '../../core/steps.ts';
+import { nextCorner, vectorAt, type WeldedMesh } from './mesh.ts';
 
 /** A binary heap that gives back the item with the least key. */
 class Queue {
@@ -48,16 +50,17 @@ function arrival(a: Vec3, b: Vec3, c: Vec3, delay: number): number {
 }
 
 /** Infinite where no source can be reached. */
-export function surfaceDistance({ points, corners }: WeldedMesh, sources: readonly number[]): Float64Array {
-  const firstCorner = new Int32Array(points.length).fill(-1);
+export function* surfaceDistance({ points, corners }: WeldedMesh, sources: readonly number[]): Work<Float64Array> {
+  const count = points.length / 3;
+  const firstCorner = new Int32Array(count).fill(-1);
   const sibling = new Int32Array(corners.length);
-  corners.forEach((point, corner) => {
+  yield* eachItem(corners, (point, corner) => {
     sibling[corner] = firstCorner[point];
     firstCorner[point] = corner;
   });
 
-  const distance = new Float64Array(points.length).fill(Infinity);
-  const settled = new Uint8Array(points.length);
+  const distance = new Float64Array(count).fill(Infinity);
+  const settled = new Uint8Array(count);
   const queue = new Queue();
   const offer = (point: number, value: number): void => {
     if (value < distance[point]) queue.push(point, (distance[point] = value));
@@ -66,17 +69,20 @@ export function surfaceDistance({ points, corners }: WeldedMesh, sources: readon
     if (settled[to]) return;
     // A point that the front has not reached may count as later than any path through it.
     const delay = Math.min(distance[beside] - distance[from], 1e30);
-    offer(to, distance[from] + arrival(points[from], points[beside], points[to], delay));
+    offer(to, distance[from] + arrival(vectorAt(points, from), vectorAt(points, beside), vectorAt(points, to), delay));
   };
-  for (const source of sources) offer(source, 0);
-  for (let point = queue.pop(); point !== undefined; point = queue.pop()) {
-    if (settled[point]) continue;
+  yield* eachItem(sources, (source) => offer(source, 0));
+  // Each point is settled once, so that many turns empty the queue.
+  yield* eachIndex(count, () => {
+    let point = queue.pop();
+    while (point !== undefined && settled[point]) point = queue.pop();
+    if (point === undefined) return;
     settled[point] = 1;
     for (let corner = firstCorner[point]; corner >= 0; corner = sibling[corner]) {
       const [b, c] = [corners[nextCorner(corner)], corners[nextCorner(nextCorner(corner))]];
       advance(point, b, c);
       advance(point, c, b);
     }
-  }
+  });
   return distance;
 }

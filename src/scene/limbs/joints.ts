@@ -1,6 +1,8 @@
 /** Finds the thicker limb that each limb grows out of, whether or not their surfaces are joined. */
 import { dot, length, mix, normalize, saturate, vec3, type Vec3 } from '../../shading/gpu.ts';
 import { hashTriple } from '../../core/weld.ts';
+import type { Work } from '../../core/slices.ts';
+import { eachIndex, eachItem } from '../../core/steps.ts';
 import { append } from './mesh.ts';
 import { stationAt, type Spine, type Station } from './spine.ts';
 
@@ -11,6 +13,9 @@ export interface Joint {
   centre: Vec3;
   parentRadius: number;
 }
+
+/** Few, since a trunk's stretch is offered to every twig near it. */
+const STRETCHES_A_STEP = 8;
 
 interface Stretch {
   spine: Spine;
@@ -31,23 +36,35 @@ function offer(joints: Map<Spine, Joint>, { spine, from, to }: Stretch, child: S
   if (length(outward) > 0.25) joints.set(child, { normal: normalize(outward), centre, parentRadius });
 }
 
-export function findJoints(spines: readonly Spine[]): Map<Spine, Joint> {
-  const stretches = spines.flatMap((spine) =>
-    spine.stations.slice(1).map((to, index) => ({ spine, from: spine.stations[index], to })),
-  );
+export function* findJoints(spines: readonly Spine[]): Work<Map<Spine, Joint>> {
+  function* eachStretch(visit: (stretch: Stretch) => void): Work {
+    for (const spine of spines) {
+      const { stations } = spine;
+      yield* eachIndex(
+        stations.length - 1,
+        (at) => visit({ spine, from: stations[at], to: stations[at + 1] }),
+        STRETCHES_A_STEP,
+      );
+    }
+  }
   const reachOf = ({ from, to }: Stretch): number => length(to.centre.sub(from.centre)) / 2 + 2.2 * from.radius;
   // The cubic mean keeps the number of cells visited in proportion to the number of stretches.
-  const cell = 2 * Math.cbrt(stretches.reduce((sum, stretch) => sum + reachOf(stretch) ** 3, 0) / stretches.length);
+  let [cubes, count] = [0, 0];
+  yield* eachStretch((stretch) => {
+    cubes += reachOf(stretch) ** 3;
+    count++;
+  });
+  const cell = 2 * Math.cbrt(cubes / count);
   const cellOf = (point: Vec3): Vec3 => point.div(cell).map(Math.floor);
 
   const bases = new Map<number, [Spine, Station][]>();
-  for (const spine of spines) {
+  yield* eachItem(spines, (spine) => {
     const base = stationAt(spine, spine.start);
     const { x, y, z } = cellOf(base.centre);
     append(bases, hashTriple(x, y, z), [spine, base]);
-  }
+  });
   const joints = new Map<Spine, Joint>();
-  for (const stretch of stretches) {
+  yield* eachStretch((stretch) => {
     const middle = mix(stretch.from.centre, stretch.to.centre, 0.5);
     const reach = vec3(reachOf(stretch));
     const [low, high] = [cellOf(middle.sub(reach)), cellOf(middle.add(reach))];
@@ -55,6 +72,6 @@ export function findJoints(spines: readonly Spine[]): Map<Spine, Joint> {
       for (let y = low.y; y <= high.y; y++)
         for (let z = low.z; z <= high.z; z++)
           for (const [child, base] of bases.get(hashTriple(x, y, z)) ?? []) offer(joints, stretch, child, base);
-  }
+  });
   return joints;
 }

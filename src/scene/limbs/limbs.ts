@@ -6,10 +6,13 @@ import { cross, dot, length, vec3, type Vec3 } from '../../shading/gpu.ts';
 import { findBase, UP } from './base.ts';
 import { surfaceDistance } from './distance.ts';
 import { findJoints, type Joint } from './joints.ts';
-import { findShells, weld } from './mesh.ts';
-import { cutRings, type Ring } from './rings.ts';
+import { findShells, setVector, vectorAt, weld, type Shell, type WeldedMesh } from './mesh.ts';
+import { cutRings, type RingScratch } from './rings.ts';
 import { perpendicular, stationAt, traceSpines, type Spine } from './spine.ts';
 import type { Geometry, Point } from '../../core/part.ts';
+import { remember } from '../../core/remember.ts';
+import { atOnce, inSlices, type Work } from '../../core/slices.ts';
+import { eachItem } from '../../core/steps.ts';
 
 /** A straight stretch of one limb, from its base towards its tip. */
 export interface LimbSegment {
@@ -77,32 +80,62 @@ function segmentsOf(spine: Spine, limb: number): LimbSegment[] {
   return segments;
 }
 
-function analyse(geometry: Geometry, scale: Point): Limbs {
-  const mesh = weld(geometry, scale);
-  const shells = findShells(mesh).map((shell, index) => ({ shell, base: findBase(mesh, shell, index === 0) }));
-  const distance = surfaceDistance(
-    mesh,
-    shells.flatMap(({ base }) => base),
-  );
-  const ringOf = Array.from<Ring>({ length: mesh.points.length });
-  const spineOf = new Map(
-    shells.flatMap(({ shell, base }) => (base.length ? [...traceSpines(cutRings(mesh, shell, distance, ringOf))] : [])),
-  );
-  const spines = [...new Set(spineOf.values())];
-  const joints = findJoints(spines);
+interface Skeleton {
+  /** Stems come before their forks. */
+  spines: Spine[];
+  /** For each point: its limb, and how far it is from its shell's base. */
+  spineAt: (Spine | undefined)[];
+  distance: Float64Array;
+}
+
+function* findSkeleton(mesh: WeldedMesh): Work<Skeleton> {
+  const tubes: Shell[] = [];
+  const sources: number[] = [];
+  for (const [index, shell] of (yield* findShells(mesh)).entries()) {
+    const base = yield* findBase(mesh, shell, index === 0);
+    if (base.length) tubes.push(shell);
+    yield* eachItem(base, (point) => sources.push(point));
+  }
+  const distance = yield* surfaceDistance(mesh, sources);
+  const spines = new Set<Spine>();
+  const spineAt: Skeleton['spineAt'] = [];
+  const scratch: RingScratch = { ringOf: [], starts: new Int32Array(mesh.corners.length / 3) };
+  yield* eachItem(distance, () => (spineAt.push(undefined), scratch.ringOf.push(undefined)));
+  for (const shell of tubes) {
+    const spineOf = yield* traceSpines(yield* cutRings(mesh, shell, distance, scratch));
+    for (const spine of spineOf.values()) spines.add(spine);
+    // A shell's rings are let go at once, while they are still cheap to collect.
+    yield* eachItem(shell.triangles, (triangle) => {
+      for (let corner = 3 * triangle; corner < 3 * triangle + 3; corner++) {
+        const point = mesh.corners[corner];
+        spineAt[point] ??= spineOf.get(scratch.ringOf[point]!);
+        scratch.ringOf[point] = undefined;
+      }
+    });
+  }
+  return { spines: [...spines], spineAt, distance };
+}
+
+function* analyse(geometry: Geometry, scale: Point): Work<Limbs> {
+  const mesh = yield* weld(geometry, scale);
+  const { spines, spineAt, distance } = yield* findSkeleton(mesh);
+  const joints = yield* findJoints(spines);
   const trunk = toPoint(spines[0]?.stations.reduce((sum, { axis }) => sum.add(axis), vec3(0)) ?? UP).map(Math.abs);
   const mainAxis = trunk.indexOf(Math.max(...trunk));
   // A loose tube counts its distance from the root as the crow flies.
   const headStarts = new Map<Spine, number>();
-  for (const spine of spines) {
+  const segments: LimbSegment[] = [];
+  for (const [limb, spine] of spines.entries()) {
     orient(spine, joints.get(spine), mainAxis);
     const fromRoot = length(spine.stations[0].centre.sub(spines[0].stations[0].centre));
     headStarts.set(spine, spine.stem ? headStarts.get(spine.stem)! : fromRoot);
+    segments.push(...segmentsOf(spine, limb));
+    yield;
   }
 
   const floats = (size = 1): Float32Array => new Float32Array(size * mesh.pointOf.length);
   const limbs: Limbs = {
-    axes: floats(3).map((_, index) => Number(index % 3 === 1)),
+    axes: floats(3),
     radii: floats(),
     angles: floats(),
     distances: floats(),
@@ -110,18 +143,19 @@ function analyse(geometry: Geometry, scale: Point): Limbs {
     clearances: floats().fill(CLEAR),
     leans: floats(),
     mainAxis,
-    segments: spines.flatMap(segmentsOf),
+    segments,
   };
-  mesh.pointOf.forEach((point, vertex) => {
-    const spine = spineOf.get(ringOf[point]);
-    if (!spine) return;
+  yield* eachItem(mesh.pointOf, (point, vertex) => {
+    const spine = spineAt[point];
+    if (!spine) return setVector(limbs.axes, vertex, UP);
+    const position = vectorAt(mesh.points, point);
     // Above a buttress or a bend the rings are wavy, and bands of bark must not be.
     const rough = stationAt(spine, distance[point]);
-    const along = distance[point] + dot(mesh.points[point].sub(rough.centre), rough.axis);
+    const along = distance[point] + dot(position.sub(rough.centre), rough.axis);
     const { centre, axis, top, upright } = stationAt(spine, along);
-    const away = mesh.points[point].sub(centre);
+    const away = position.sub(centre);
     const [x, y] = [dot(away, top), dot(away, cross(axis, top))];
-    limbs.axes.set(toPoint(axis), 3 * vertex);
+    setVector(limbs.axes, vertex, axis);
     limbs.radii[vertex] = Math.hypot(x, y);
     limbs.angles[vertex] = Math.atan2(y, x);
     limbs.distances[vertex] = along + headStarts.get(spine)!;
@@ -129,7 +163,7 @@ function analyse(geometry: Geometry, scale: Point): Limbs {
     const joint = joints.get(spine);
     if (!joint) return;
     const [base] = spine.stations;
-    const above = dot(mesh.points[point].sub(joint.centre), joint.normal) - joint.parentRadius;
+    const above = dot(position.sub(joint.centre), joint.normal) - joint.parentRadius;
     // A limb that curls back has still left its parent.
     const travelled = (distance[point] - spine.start) / 4 - joint.parentRadius;
     limbs.clearances[vertex] = Math.max(above, travelled) / Math.max(base.radius, 0.01 * joint.parentRadius);
@@ -138,12 +172,34 @@ function analyse(geometry: Geometry, scale: Point): Limbs {
   return limbs;
 }
 
-const known = new WeakMap<Geometry, Map<string, Limbs>>();
+/** An analysis that has begun. Whoever wants its limbs carries it on, so none is done twice. */
+interface Analysis {
+  work: Work<Limbs>;
+  limbs?: Limbs;
+}
+
+const known = new WeakMap<Geometry, Map<string, Analysis>>();
+
+/** `findLimbs` as a part of longer work. */
+export function* findingLimbs(geometry: Geometry, scale: Point = [1, 1, 1]): Work<Limbs> {
+  const byScale = remember(known, geometry, () => new Map<string, Analysis>());
+  while (true) {
+    const analysis = remember(byScale, scale.join(), (): Analysis => ({ work: analyse(geometry, scale) }));
+    if (analysis.limbs) return analysis.limbs;
+    const step = analysis.work.next();
+    if (!step.done) yield;
+    else if (step.value) analysis.limbs = step.value;
+    // It threw for another caller. Starting again gives this one the error too.
+    else byScale.delete(scale.join());
+  }
+}
 
 /** Worked out once for each geometry and scale. Give the mesh's scale where it is uneven, so that limbs are round. */
-export function findLimbs(geometry: Geometry, scale: Point = [1, 1, 1]): Limbs {
-  const byScale = known.get(geometry) ?? new Map<string, Limbs>();
-  const limbs = byScale.get(scale.join()) ?? analyse(geometry, scale);
-  known.set(geometry, byScale.set(scale.join(), limbs));
-  return limbs;
+export function findLimbs(geometry: Geometry, scale?: Point): Limbs {
+  return atOnce(findingLimbs(geometry, scale));
+}
+
+/** `findLimbs` in short tasks. Afterwards that call is instant. */
+export function loadLimbs(geometry: Geometry, scale?: Point): Promise<Limbs> {
+  return inSlices(findingLimbs(geometry, scale));
 }

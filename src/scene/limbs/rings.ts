@@ -1,7 +1,9 @@
 /** Cuts a shell into rings of equal distance from its base. How they connect is the tree's skeleton. */
 import { cross, dot, length, mix, normalize, vec3, type Vec3 } from '../../shading/gpu.ts';
 import { UnionFind } from '../../core/union-find.ts';
-import { nextCorner, type Shell, type WeldedMesh } from './mesh.ts';
+import type { Work } from '../../core/slices.ts';
+import { eachIndex, eachItem, sorted } from '../../core/steps.ts';
+import { nextCorner, vectorAt, type Shell, type WeldedMesh } from './mesh.ts';
 
 /** A connected band of surface. Each sum is over its middle contour, weighted by length. */
 export interface Ring {
@@ -29,6 +31,8 @@ export interface Rings {
 const MOST_CUTS_PER_TRIANGLE = 2;
 const FEWEST_LEVELS = 4;
 const MOST_LEVELS = 2000;
+/** Few, since a long triangle is cut many times. */
+const TRIANGLES_A_STEP = 64;
 
 function addContour(ring: Ring, points: Vec3[], distances: number[], face: Vec3, cut: number): void {
   const ends: Vec3[] = [];
@@ -50,43 +54,57 @@ function addContour(ring: Ring, points: Vec3[], distances: number[], face: Vec3,
   ring.normal = ring.normal.add(normal.mul(size));
 }
 
-/** Also fills `ringOf` for the shell's points. */
-export function cutRings(mesh: WeldedMesh, { triangles }: Shell, distance: Float64Array, ringOf: Ring[]): Rings {
+/** Room for one shell's work at a time, which all the shells of a mesh share. */
+export interface RingScratch {
+  /** Filled for the shell's points. */
+  ringOf: (Ring | undefined)[];
+  /** For each of the mesh's triangles. A piece is a triangle's part in one level: its number is this plus the level. */
+  starts: Int32Array;
+}
+
+export function* cutRings(
+  mesh: WeldedMesh,
+  { triangles }: Shell,
+  distance: Float64Array,
+  { ringOf, starts }: RingScratch,
+): Work<Rings> {
   const { points, corners, faces, firstOnEdge } = mesh;
-  const cornersOf = (triangle: number): number[] => [0, 1, 2].map((corner) => corners[3 * triangle + corner]);
-  const distances = triangles.map((triangle) => cornersOf(triangle).map((point) => distance[point]));
+  const distanceAt = (corner: number): number => distance[corners[corner]];
+  const nearest = (triangle: number): number =>
+    Math.min(distanceAt(3 * triangle), distanceAt(3 * triangle + 1), distanceAt(3 * triangle + 2));
+  const farthest = (triangle: number): number =>
+    Math.max(distanceAt(3 * triangle), distanceAt(3 * triangle + 1), distanceAt(3 * triangle + 2));
+  const eachTriangle = (visit: (triangle: number) => void): Work => eachItem(triangles, visit, TRIANGLES_A_STEP);
   let reach = 0;
   let spans = 0;
-  for (const three of distances) {
-    reach = Math.max(reach, ...three);
-    spans += Math.max(...three) - Math.min(...three);
-  }
+  yield* eachTriangle((triangle) => {
+    reach = Math.max(reach, farthest(triangle));
+    spans += farthest(triangle) - nearest(triangle);
+  });
   const affordable = Math.round((reach * MOST_CUTS_PER_TRIANGLE * triangles.length) / spans) || 0;
   const spacing = (1.000001 * reach || 1) / Math.min(Math.max(affordable, FEWEST_LEVELS), MOST_LEVELS);
   const levelAt = (value: number): number => Math.floor(value / spacing);
 
-  // A piece is one triangle's part in one level: its number is the triangle's start plus the level.
   let pieceCount = 0;
-  const starts = new Map<number, number>();
-  const ranges = distances.map((three) => [levelAt(Math.min(...three)), levelAt(Math.max(...three))]);
-  ranges.forEach(([low, high], index) => {
-    starts.set(triangles[index], pieceCount - low);
-    pieceCount += high - low + 1;
+  yield* eachTriangle((triangle) => {
+    starts[triangle] = pieceCount - levelAt(nearest(triangle));
+    pieceCount = starts[triangle] + levelAt(farthest(triangle)) + 1;
   });
   const pieces = new UnionFind(pieceCount);
-  for (const [triangle, start] of starts) {
+  yield* eachTriangle((triangle) => {
     for (let corner = 3 * triangle; corner < 3 * triangle + 3; corner++) {
       if (firstOnEdge[corner] === corner) continue;
-      const neighbour = starts.get(Math.floor(firstOnEdge[corner] / 3))!;
-      const [a, b] = [levelAt(distance[corners[corner]]), levelAt(distance[corners[nextCorner(corner)]])];
-      for (let level = Math.min(a, b); level <= Math.max(a, b); level++) pieces.join(neighbour + level, start + level);
+      const neighbour = starts[Math.floor(firstOnEdge[corner] / 3)];
+      const [a, b] = [levelAt(distanceAt(corner)), levelAt(distanceAt(nextCorner(corner)))];
+      for (let level = Math.min(a, b); level <= Math.max(a, b); level++)
+        pieces.join(neighbour + level, starts[triangle] + level);
     }
-  }
+  });
 
   const byPiece = new Map<number, Ring>();
   const none = vec3(0);
   const ringAt = (triangle: number, level: number): Ring => {
-    const piece = pieces.find(starts.get(triangle)! + level);
+    const piece = pieces.find(starts[triangle] + level);
     let ring = byPiece.get(piece);
     if (!ring) {
       ring = { level, perimeter: 0, position: none, squaredPosition: 0, flow: none, normal: none, surfaceBeyond: 0 };
@@ -94,27 +112,29 @@ export function cutRings(mesh: WeldedMesh, { triangles }: Shell, distance: Float
     }
     return ring;
   };
-  triangles.forEach((triangle, index) => {
-    const own = cornersOf(triangle);
-    const three = own.map((point) => points[point]);
-    for (let level = ranges[index][0]; level <= ranges[index][1]; level++)
-      addContour(ringAt(triangle, level), three, distances[index], faces[triangle], (level + 0.5) * spacing);
+  yield* eachTriangle((triangle) => {
+    const own = [corners[3 * triangle], corners[3 * triangle + 1], corners[3 * triangle + 2]];
+    const three = own.map((point) => vectorAt(points, point));
+    const distances = own.map((point) => distance[point]);
+    for (let level = levelAt(nearest(triangle)); level <= levelAt(farthest(triangle)); level++)
+      addContour(ringAt(triangle, level), three, distances, vectorAt(faces, triangle), (level + 0.5) * spacing);
     for (const point of own) ringOf[point] ??= ringAt(triangle, levelAt(distance[point]));
   });
-  triangles.forEach((triangle, index) => {
-    for (let level = ranges[index][0]; level < ranges[index][1]; level++) {
+  yield* eachTriangle((triangle) => {
+    for (let level = levelAt(nearest(triangle)); level < levelAt(farthest(triangle)); level++) {
       const [below, ring] = [ringAt(triangle, level), ringAt(triangle, level + 1)];
       if (below.perimeter > (ring.parent?.perimeter ?? -1)) ring.parent = below;
     }
   });
 
-  const rings = [...byPiece.values()].sort((a, b) => a.level - b.level);
-  for (const ring of rings.toReversed()) {
+  const rings = yield* sorted([...byPiece.values()], (a, b) => a.level - b.level);
+  yield* eachIndex(rings.length, (fromEnd) => {
+    const ring = rings[rings.length - 1 - fromEnd];
     const { parent } = ring;
     ring.surfaceBeyond += ring.perimeter;
-    if (!parent) continue;
+    if (!parent) return;
     parent.surfaceBeyond += ring.surfaceBeyond;
     if (ring.surfaceBeyond > (parent.heir?.surfaceBeyond ?? -1)) parent.heir = ring;
-  }
+  });
   return { rings, spacing };
 }

@@ -1,5 +1,6 @@
 /** A limb's smooth centre line, from its rings. */
 import { cross, dot, length, mix, normalize, vec3, type Vec3 } from '../../shading/gpu.ts';
+import type { Work } from '../../core/slices.ts';
 import { UP } from './base.ts';
 import type { Ring, Rings } from './rings.ts';
 
@@ -93,7 +94,7 @@ function isSide({ flow, normal, perimeter }: Ring): boolean {
 }
 
 /** The limb that each ring belongs to. Stems come before their forks. */
-export function traceSpines({ rings, spacing }: Rings): Map<Ring, Spine> {
+export function* traceSpines({ rings, spacing }: Rings): Work<Map<Ring, Spine>> {
   const spineOf = new Map<Ring, Spine>();
   for (const first of rings) {
     if (first.parent?.heir === first) continue;
@@ -104,6 +105,7 @@ export function traceSpines({ rings, spacing }: Rings): Map<Ring, Spine> {
     const stations = stem && !isLimb(chain, spacing) ? [] : smooth(sides, spacing);
     const spine = stations.length ? { stations, start: sides[0].level * spacing, spacing, stem } : stem;
     if (spine) for (const ring of chain) spineOf.set(ring, spine);
+    yield;
   }
   return spineOf;
 }
