@@ -1,6 +1,6 @@
 import type { Geometry, Image, Look } from '../core/part.ts';
 import { rasteriseTriangle, type PixelVisitor } from '../core/raster.ts';
-import { channelAt, coverageOf, texelAt } from './texels.ts';
+import { channelAt, coverageOf, texelAt } from '../core/texels.ts';
 
 export const IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
 

@@ -1,165 +1,264 @@
+/** Measures a part from a bounded sample of its triangles and texels, so that its size does not change the cost. */
 import type { MeshPart } from '../../core/part.ts';
+import { cornersOf } from '../../core/weld.ts';
+import { isBrown, isGreen, isVivid, luminanceOf, saturationOf } from './colour.ts';
+import { voteOfNames } from './names.ts';
+import { findPieces } from './pieces.ts';
+import type { Role } from './role.ts';
+import { Surface } from './surface.ts';
 
-/** What a sample of a part shows. Shares run from 0 to 1; lengths are those of its first instance, in metres. */
-export interface PartMeasure {
-  part: MeshPart;
+/** Some of a part's surface. Shares run from 0 to 1, and are NaN where there is nothing to share out. */
+export interface Patch {
   /** Corners of the first instance's bounds in the world. */
   low: number[];
   high: number[];
-  /** The longer horizontal side of those bounds, and of their lowest fifth. */
+  /** The longer horizontal side of those bounds, and the upright one. */
   width: number;
-  footWidth: number;
-  /** Square metres, over all instances. */
-  area: number;
-  /** Share of the area that alpha leaves standing. */
-  coverage: number;
-  /** Shares of what is drawn that are leaf green, and in the range from red-brown to yellow. */
+  height: number;
+  /** Of the first instance, after alpha. */
+  drawnArea: number;
+  /** The mean height of what is drawn. */
+  middle: number;
+  /** Shares of what is drawn. */
   green: number;
   brown: number;
   luminance: number;
-  /** How far the green lies above the rest, as a share of the height. */
-  greenRise: number;
+  saturation: number;
+  /** Share of what is drawn whose texture has fine detail, as a photograph has and a palette has not. */
+  grainy: number;
   /** Mean of the normal's vertical part, whatever its sign. */
   level: number;
-  /** Share of the area that lies square to the mesh's own axes, as made things do. */
+  /** Share that lies square to the mesh's own axes, as made things do. */
   boxy: number;
+}
+
+/** What a sample of a part shows. Lengths are in the scene's units. */
+export interface PartMeasure extends Patch {
+  part: MeshPart;
+  /** What its names suggest. */
+  named: Role | undefined;
+  instances: number;
+  triangles: number;
+  /** Least X and Z, then greatest, over all instances. */
+  footprint: number[];
+  /** Over all instances, before alpha. */
+  area: number;
+  /** Share of the area that alpha leaves standing. */
+  coverage: number;
+  /** The widths of its lowest and highest fifth. */
+  footWidth: number;
+  headWidth: number;
   /** Length of the mean normal: 1 for one plane, 0 for a closed surface or scattered cards. */
   planar: number;
   /** The same, taken piece by connected piece: near 1 for cards, near 0 for tubes and solids. */
   sheet: number;
+  /** Connected pieces in one instance, estimated. */
+  pieces: number;
+  /** What is green or cut out, and so may be foliage; and the rest. */
+  soft: Patch;
+  hard: Patch;
+  /** `hard` again, as what has the colours of autumn or blossom, and the rest. */
+  vivid: Patch;
+  dull: Patch;
 }
 
-const SAMPLES = 768;
+/** Enough to find a trunk that has a hundredth of a tree's triangles. */
+const MOST_SAMPLES = 768;
+/** Enough to give a card's coverage to about a twentieth. */
+const LEAST_TEXTURE_SAMPLES = 128;
+/** A face within 10° of an axis is square to it. */
+const SQUARE_COSINE = 0.985;
+/** The foot and the head of a part, as shares of its height. */
+const END_SHARE = 1 / 5;
 
-/** Measures a part from a fixed number of its triangles and texels, so that its size does not change the cost. */
-export function measurePart(part: MeshPart): PartMeasure {
-  const { geometry, look, transforms: m } = part;
-  const { positions, indices, uvs, colors } = geometry;
-  const { image } = look;
-  const leastAlpha = look.alphaMode === 'mask' ? Math.max(80, look.alphaCutoff * 255) : 80;
-  const count = Math.floor((indices?.length ?? positions.length / 3) / 3);
-  const corner = new Float64Array(9);
-  const vertex = [0, 0, 0];
-  const normal = [0, 0, 0];
+/** Weighted sums over samples. */
+class Tally {
+  readonly low = [Infinity, Infinity, Infinity];
+  readonly high = [-Infinity, -Infinity, -Infinity];
+  weight = 0;
+  height = 0;
+  green = 0;
+  brown = 0;
+  luminance = 0;
+  saturation = 0;
+  grainy = 0;
+  level = 0;
+  boxy = 0;
 
-  /** Loads a triangle's world corners and its normal, whose length is twice the area. Returns that length. */
-  const load = (triangle: number): number => {
-    for (let k = 0; k < 3; k++) {
-      const at = 3 * (vertex[k] = indices ? indices[3 * triangle + k] : 3 * triangle + k);
-      for (let a = 0; a < 3; a++)
-        corner[3 * k + a] = m[a] * positions[at] + m[4 + a] * positions[at + 1] + m[8 + a] * positions[at + 2];
-    }
-    for (let a = 0; a < 3; a++) {
-      const b = (a + 1) % 3;
-      const c = (a + 2) % 3;
-      normal[a] =
-        (corner[3 + b] - corner[b]) * (corner[6 + c] - corner[c]) -
-        (corner[3 + c] - corner[c]) * (corner[6 + b] - corner[b]);
-    }
-    return length(normal);
-  };
-
-  // A point in the loaded triangle, and what the vertices give there.
-  let reach = 0;
-  let side = 0;
-  const mix = (values: Float32Array, size: number, a: number): number =>
-    values[vertex[0] * size + a] * (1 - reach) +
-    values[vertex[1] * size + a] * (reach - side) +
-    values[vertex[2] * size + a] * side;
-  const wrap = (a: number, size: number): number =>
-    uvs ? ((Math.floor(mix(uvs, 2, a) * size) % size) + size) % size : 0;
-
-  const low = [Infinity, Infinity, Infinity];
-  const high = [-Infinity, -Infinity, -Infinity];
-  const facing = [0, 0, 0];
-  const rgb = [0, 0, 0];
-  const points: number[] = [];
-  let [area, drawn, green, brown, luminance, greenY, drawnY, level, boxy] = Array<number>(9).fill(0);
-  for (let i = 0; count && i < SAMPLES; i++) {
-    // Low-discrepancy offsets keep the stride out of step with the mesh's own pattern.
-    const weight = load(Math.floor(((i + ((i * 0.618034) % 1)) * count) / SAMPLES));
-    if (!(weight > 0)) continue;
-    reach = Math.sqrt((i * 0.754878) % 1);
-    side = reach * ((i * 0.56984) % 1);
-    const texel = image ? 4 * (wrap(1, image.height) * image.width + wrap(0, image.width)) : 0;
-    let square = 0;
-    for (let a = 0; a < 3; a++) {
-      const at = corner[3 * (i % 3) + a] + m[12 + a];
-      points.push(at);
-      low[a] = Math.min(low[a], at);
-      high[a] = Math.max(high[a], at);
-      facing[a] += normal[a];
-      const along = normal[0] * m[4 * a] + normal[1] * m[4 * a + 1] + normal[2] * m[4 * a + 2];
-      if (along ** 2 > 0.97 * weight ** 2 * (m[4 * a] ** 2 + m[4 * a + 1] ** 2 + m[4 * a + 2] ** 2)) square = weight;
-      rgb[a] = look.color[a] * (image ? (image.data[texel + a] / 255) ** 2.2 : 1) * (colors ? mix(colors, 3, a) : 1);
-    }
-    area += weight;
-    boxy += square;
-    level += Math.abs(normal[1]);
-    if (image && look.alphaMode !== 'opaque' && image.data[texel + 3] < leastAlpha) continue;
-    const [r, g, b] = rgb;
-    const y = weight * (corner[1] + corner[4] + corner[7]);
-    drawn += weight;
-    drawnY += y;
-    luminance += weight * (0.21 * r + 0.72 * g + 0.07 * b);
-    if (g > 0.95 * r && g > 1.15 * b) {
-      green += weight;
-      greenY += y;
-    } else if (r > g && r > 1.25 * b) brown += weight;
-  }
-
-  const height = high[1] - low[1];
-  let footWidth = 0;
-  for (const a of [0, 2]) {
-    const foot = points.filter((_, i) => i % 3 === a && points[i - a + 1] <= low[1] + height / 5);
-    footWidth = Math.max(footWidth, Math.max(...foot) - Math.min(...foot));
-  }
-
-  // Join a run of triangles into pieces by their corners' positions, since flat shading splits every vertex.
-  const run = Math.min(count, SAMPLES);
-  const owners = new Map<number, number>();
-  const parents: number[] = [];
-  const root = (i: number): number => (parents[i] === i ? i : (parents[i] = root(parents[i])));
-  const pieces: number[][] = [];
-  for (let i = 0; i < run; i++) {
-    const piece = (pieces[i] = [0, 0, 0, load(i) || 0, 1]);
-    for (let k = 0; k < 3; k++) piece[k] = normal[k] || 0;
-    parents[i] = i;
-    for (let k = 0; k < 9; k += 3) {
-      const key = corner[k] + corner[k + 1] * 173.31 + corner[k + 2] * 7919.77;
-      const other = root(owners.get(key) ?? i);
-      owners.set(key, i);
-      if (other === i) continue;
-      parents[other] = i;
-      for (let a = 0; a < 5; a++) piece[a] += pieces[other][a];
+  enclose(corners: Float64Array): void {
+    for (let i = 0; i < corners.length; i++) {
+      this.low[i % 3] = Math.min(this.low[i % 3], corners[i]);
+      this.high[i % 3] = Math.max(this.high[i % 3], corners[i]);
     }
   }
-  const planar = length(facing) / area;
+
+  /** Adds a point whose colour has been read. */
+  add(surface: Surface, s: number, t: number, area: number, square: boolean): void {
+    const { rgb } = surface;
+    this.enclose(surface.corners);
+    this.weight += area;
+    this.height += area * surface.position(1, s, t);
+    this.luminance += area * luminanceOf(rgb[0], rgb[1], rgb[2]);
+    this.saturation += area * saturationOf(rgb[0], rgb[1], rgb[2]);
+    this.level += Math.abs(surface.normal[1]);
+    if (isGreen(rgb[0], rgb[1], rgb[2])) this.green += area;
+    if (isBrown(rgb[0], rgb[1], rgb[2])) this.brown += area;
+    if (surface.isGrainy(s, t)) this.grainy += area;
+    if (square) this.boxy += area;
+  }
+
+  patch(trianglesPerSample: number): Patch {
+    const { low, high, weight } = this;
+    return {
+      low,
+      high,
+      width: Math.max(high[0] - low[0], high[2] - low[2]),
+      height: high[1] - low[1],
+      drawnArea: weight * trianglesPerSample || 0,
+      middle: this.height / weight,
+      green: this.green / weight,
+      brown: this.brown / weight,
+      luminance: this.luminance / weight,
+      saturation: this.saturation / weight,
+      grainy: this.grainy / weight,
+      level: this.level / weight,
+      boxy: this.boxy / weight,
+    };
+  }
+}
+
+const NOTHING = /* @__PURE__ */ new Tally().patch(0);
+
+function isSquare(normal: Float64Array, area: number, m: Float32Array): boolean {
+  for (let at = 0; at < 12; at += 4) {
+    const along = normal[0] * m[at] + normal[1] * m[at + 1] + normal[2] * m[at + 2];
+    if (along ** 2 > (SQUARE_COSINE * area) ** 2 * (m[at] ** 2 + m[at + 1] ** 2 + m[at + 2] ** 2)) return true;
+  }
+  return false;
+}
+
+/** The longer horizontal side of the bounds of those XYZ points that lie between two heights. */
+function widthBetween(points: number[], bottom: number, top: number): number {
+  let [left, right, back, front] = [Infinity, -Infinity, Infinity, -Infinity];
+  for (let at = 0; at < points.length; at += 3) {
+    if (points[at + 1] < bottom || points[at + 1] > top) continue;
+    left = Math.min(left, points[at]);
+    right = Math.max(right, points[at]);
+    back = Math.min(back, points[at + 2]);
+    front = Math.max(front, points[at + 2]);
+  }
+  return Math.max(0, right - left, front - back);
+}
+
+/** From the first run of triangles, since a scattered sample does not hang together. */
+function measurePieces(surface: Surface, planar: number): Pick<PartMeasure, 'sheet' | 'pieces'> {
+  const run = Math.min(surface.count, MOST_SAMPLES);
+  const positions = new Float32Array(9 * run);
+  const faces = new Float64Array(4 * run);
+  for (let triangle = 0; triangle < run; triangle++) {
+    if (!(faces[4 * triangle + 3] = surface.select(triangle))) continue;
+    positions.set(surface.corners, 9 * triangle);
+    faces.set(surface.normal, 4 * triangle);
+  }
+  const { pieceOf, count } = findPieces(positions, cornersOf({ positions }));
+  const sums = new Float64Array(4 * count);
+  const sizes = new Uint32Array(count);
+  for (let i = 0; i < faces.length; i++) sums[4 * pieceOf[i >> 2] + (i & 3)] += faces[i];
+  for (const piece of pieceOf) sizes[piece]++;
   let [open, total] = [0, 0];
-  pieces.forEach((piece, i) => {
-    if (parents[i] !== i) return;
+  for (let piece = 0, at = 0; piece < count; piece++, at += 4) {
     // A large piece that the run cut short would pass for a sheet: the whole mesh speaks for it.
-    open += count > run && piece[4] > run / 3 ? planar * piece[3] : length(piece);
-    total += piece[3];
-  });
-
-  return {
-    part,
-    low,
-    high,
-    width: Math.max(high[0] - low[0], high[2] - low[2]),
-    footWidth,
-    area: (area * count * m.length) / (32 * SAMPLES),
-    coverage: drawn / area,
-    green: green / drawn,
-    brown: brown / drawn,
-    luminance: luminance / drawn,
-    greenRise: (greenY / green - (drawnY - greenY) / (drawn - green)) / (3 * height),
-    level: level / area,
-    boxy: boxy / area,
-    planar,
-    sheet: open / total,
-  };
+    const cutShort = surface.count > run && sizes[piece] > run / 3;
+    open += cutShort ? planar * sums[at + 3] : Math.hypot(sums[at], sums[at + 1], sums[at + 2]);
+    total += sums[at + 3];
+  }
+  return { sheet: open / total, pieces: count > 1 ? (count * surface.count) / run : count };
 }
 
-const length = (v: number[]): number => Math.sqrt(v[0] ** 2 + v[1] ** 2 + v[2] ** 2);
+/** Takes every instance to be shaped like the first. */
+function footprintOf({ low, high }: Patch, m: Float32Array): number[] {
+  const footprint = [low[0], low[2], high[0], high[2]];
+  for (let at = 16; at < m.length; at += 16) {
+    for (let side = 0; side < 2; side++) {
+      const shift = m[at + 12 + 2 * side] - m[12 + 2 * side];
+      footprint[side] = Math.min(footprint[side], low[2 * side] + shift);
+      footprint[side + 2] = Math.max(footprint[side + 2], high[2 * side] + shift);
+    }
+  }
+  return footprint;
+}
+
+export function measurePart(part: MeshPart): PartMeasure {
+  const { geometry, look, transforms } = part;
+  const surface = new Surface(geometry, look);
+  const { count, corners, normal, rgb } = surface;
+  const rounds = look.image ? Math.ceil(LEAST_TEXTURE_SAMPLES / count) : 1;
+  const samples = count && Math.min(count * rounds, MOST_SAMPLES);
+  const [all, soft, hard, vivid, dull] = Array.from({ length: 5 }, () => new Tally());
+  const facing = [0, 0, 0];
+  const points: number[] = [];
+  let sampledArea = 0;
+  for (let i = 0; i < samples; i++) {
+    // Low-discrepancy offsets keep the stride out of step with the mesh's own pattern.
+    const area = surface.select(Math.floor(((i + ((i * 0.618034) % 1)) * count) / samples), transforms);
+    if (!area) continue;
+    sampledArea += area;
+    all.enclose(corners);
+    for (let k = 0; k < 9; k++) points.push(corners[k]);
+    for (let axis = 0; axis < 3; axis++) facing[axis] += normal[axis];
+    const reach = Math.sqrt(((i + 1) * 0.754878) % 1);
+    const t = reach * (((i + 1) * 0.56984) % 1);
+    const s = reach - t;
+    if (!surface.isDrawn(s, t)) continue;
+    surface.readColour(s, t);
+    const square = isSquare(normal, area, transforms);
+    all.add(surface, s, t, area, square);
+    if (isGreen(rgb[0], rgb[1], rgb[2]) || surface.isCut()) soft.add(surface, s, t, area, square);
+    else {
+      hard.add(surface, s, t, area, square);
+      (isVivid(rgb[0], rgb[1], rgb[2]) ? vivid : dull).add(surface, s, t, area, square);
+    }
+  }
+
+  const trianglesPerSample = count / samples || 0;
+  const whole = all.patch(trianglesPerSample);
+  const instances = transforms.length / 16;
+  const planar = Math.hypot(...facing) / sampledArea;
+  const end = END_SHARE * whole.height;
+  const { sheet, pieces } = measurePieces(surface, planar);
+  // Most parts are of one kind throughout, and a scene keeps the measures of tens of thousands.
+  const patchOf = (tally: Tally): Patch =>
+    !tally.weight ? NOTHING : tally.weight === all.weight ? whole : tally.patch(trianglesPerSample);
+  // One literal, since an object built by spreading is many times slower to read.
+  return {
+    low: whole.low,
+    high: whole.high,
+    width: whole.width,
+    height: whole.height,
+    drawnArea: whole.drawnArea,
+    middle: whole.middle,
+    green: whole.green,
+    brown: whole.brown,
+    luminance: whole.luminance,
+    saturation: whole.saturation,
+    grainy: whole.grainy,
+    level: whole.level,
+    boxy: whole.boxy,
+    part,
+    named: voteOfNames(part),
+    instances,
+    triangles: count,
+    footprint: footprintOf(whole, transforms),
+    area: sampledArea * trianglesPerSample * instances,
+    coverage: all.weight / sampledArea,
+    footWidth: widthBetween(points, -Infinity, whole.low[1] + end),
+    headWidth: widthBetween(points, whole.high[1] - end, Infinity),
+    planar,
+    sheet,
+    pieces,
+    soft: patchOf(soft),
+    hard: patchOf(hard),
+    vivid: patchOf(vivid),
+    dull: patchOf(dull),
+  };
+}

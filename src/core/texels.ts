@@ -1,8 +1,10 @@
-import type { Image, Look } from '../core/part.ts';
+import type { Image, Look } from './part.ts';
 
 const LINEAR = /* @__PURE__ */ Float32Array.from({ length: 256 }, (_, byte) =>
   byte < 11 ? byte / 3294.6 : ((byte / 255 + 0.055) / 1.055) ** 2.4,
 );
+
+export const linearOfByte = (byte: number): number => LINEAR[byte];
 
 export function texelAt({ width, height }: Image, u: number, v: number): number {
   // Just under 1, since a tiny negative coordinate wraps to exactly 1.

@@ -1,0 +1,50 @@
+/** What a name suggests. It is one vote: a car has a trunk, and a door has a leaf. */
+import type { MeshPart } from '../../core/part.ts';
+import type { Role } from './role.ts';
+
+/** The first match wins, so that "ironwood bark" is bark and "gold leaf" is metal. Each starts at a word's start. */
+const WORDS: readonly (readonly [Role, string])[] = [
+  ['bark', 'bark|trunk|stump|stems?_|logs?_|roots_|rinde|stamm|ecorce|tronc|cortez|kora_|кора|ствол|树皮|树干|樹皮|幹'],
+  [
+    'metal',
+    'metal_|steel|iron_|gold_|silver_(?!birch|fir|maple)|brass_|bronze|copper_(?!beech)|chrome|alumin|rust_|rusty|nails?_|металл|金属',
+  ],
+  [
+    'leaf',
+    'leaf|leave|foliage|needle|frond|fern|grass|ivy|petal|flower|canopy|blatt|laub|feuill|hoja|folha|fogli|lisce|лист|хвоя|трава|叶|葉',
+  ],
+  ['wood', '[a-z]*wood|plank|timber|veneer|holz|bois|madei?ra|legno|drvo|木'],
+  ['sky', 'sky(?!scraper|light)|himmel|ciel|небо'],
+  ['water', 'water(?!melon|ing|mill)|ocean|lake|river_(?!rock|stone|bed)|pond_|wasser|eau_|agua|вода'],
+  ['glass', 'glass|window'],
+  ['ground', 'ground|terrain|soil|dirt|boden|suelo|земля|地面'],
+  [
+    'other',
+    'fence|chain|hair|fur_|decal|cloth|fabric|car_|paint_|plastic|brick|concrete|wall|roof|skin|leather|pot_|vase|planter|bottle',
+  ],
+  ['rock', 'rocks?_|rocky|stones?_|boulder|cliff|granite|fels|stein|roche|roca_|pedra|камень|скал|岩'],
+  [
+    'plant',
+    '[a-z]*tree(?!t)|plant|bush|shrub|hedge_|cact(us|i)|palm|branch|twig|pine(?!apple)|oak|birch|spruce|fir_|maple|willow|baum|arbre|arbol|дерево|树',
+  ],
+];
+
+const PATTERNS = WORDS.map(([role, words]) => [role, new RegExp(`(^|[^a-zа-я])(${words})`)] as const);
+
+/** The role that a name suggests, if any. */
+export function roleNamed(name: string): Role | undefined {
+  const words = `${name}_`
+    .normalize('NFD')
+    .replace(/\p{M}/gu, '')
+    .replace(/(\p{Ll})(\p{Lu})/gu, '$1_$2')
+    .toLowerCase()
+    .replace(/\P{L}+/gu, '_')
+    .replace(/metal_rough|rough_metal/g, '');
+  return PATTERNS.find(([, pattern]) => pattern.test(words))?.[0];
+}
+
+/** The one vote of all a part's names. A mesh's name often covers several materials, so it counts last. */
+export function voteOfNames({ look, name }: MeshPart): Role | undefined {
+  const votes = [look.name, ...look.textureNames].map(roleNamed).filter(Boolean);
+  return votes.find((role) => role !== 'plant') ?? votes[0] ?? roleNamed(name);
+}

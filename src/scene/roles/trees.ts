@@ -1,0 +1,143 @@
+/** Finds trees: a crown on a stem, in two materials or in one. */
+import type { Look } from '../../core/part.ts';
+import type { PartMeasure, Patch } from './measure.ts';
+import { Neighbours } from './neighbours.ts';
+import type { Role } from './role.ts';
+import * as is from './traits.ts';
+
+/** A crown and a stem each score for what they show, and gain or lose one for their names. A tree has this many. */
+const TREE_VOTES = 2;
+/** How far a stem may stand from its crown's middle, in the crown's widths. */
+const MOST_LEAN = 0.35;
+/** A stem's foot, in the crown's widths. Walls under a roof and a body under hair are wider. */
+const MOST_FOOT = 0.55;
+/** In the stem's heights: how far a crown may hang below its foot, or float above its top. */
+const SLACK = 0.1;
+/** The widest crown, in the sizes of its stem. */
+const MOST_SPREAD = 6;
+/** A green box is a crown if its thinnest side is this share of its longest. A sign or a table top is thinner. */
+const LEAST_BLOCK_THICKNESS = 0.4;
+/** Upright tubes measure under 0.3, and spreading limbs up to this. A sphere measures 0.5. */
+const MOST_STEM_LEVEL = 0.47;
+/** Merged trees have no single foot. They are at least this much wider than they are tall. */
+const LEAST_GROVE_WIDTH = 2;
+/** A pot widens upwards, to at least this share of the plant in it. */
+const LEAST_POT_WIDTH = 0.4;
+/** In one material: the shares of the drawn area that a trunk has, from a dense fir's to a palm's. */
+const [LEAST_TRUNK_SHARE, MOST_TRUNK_SHARE] = [0.005, 0.7];
+/** How far a solid crown's middle lies above its trunk's, in the tree's heights. */
+const LEAST_RISE = 0.15;
+/** A trunk among cards runs up this share of the tree's height. The stalks of a fern are shorter, or lie flatter. */
+const LEAST_TRUNK_HEIGHT = 0.3;
+
+const NATURAL: readonly Role[] = ['leaf', 'bark', 'wood', 'plant', 'ground'];
+
+const voteOf = ({ named }: PartMeasure, fitting: readonly Role[]): number =>
+  !named ? 0 : fitting.includes(named) ? 1 : NATURAL.includes(named) ? 0 : -1;
+
+function isBlock({ low, high, width, height }: Patch): boolean {
+  return Math.min(high[0] - low[0], height, high[2] - low[2]) > LEAST_BLOCK_THICKNESS * Math.max(width, height);
+}
+
+/** −∞ for what cannot be a crown. */
+function crownVotes(m: PartMeasure): number {
+  const { look } = m.part;
+  const green = is.isMostlyGreen(m);
+  const name = voteOf(m, ['leaf', 'plant']);
+  if (look.refractive) return -Infinity;
+  if (is.isCutOut(m) && green) return (is.isOneCard(m) ? 1 : 3) + name;
+  if (is.isPolishedMetal(look) && !(green && name > 0)) return -Infinity;
+  const leafColoured = green || (is.isMostlyBrown(m) && !is.isGrey(m));
+  if (is.isScattered(m) || (is.isCutOut(m) && !is.isOneCard(m)))
+    return leafColoured ? 2 + name : is.isRound(m) ? name + +!is.isGrey(m) : -Infinity;
+  if (is.isOneCard(m)) return m.named === 'leaf' ? 1 : -Infinity;
+  if (green) return is.isRound(m) || isBlock(m) || name > 0 ? 1 + +is.isRound(m) + name : -Infinity;
+  const autumn = m.vivid.drawnArea > is.MOST * m.drawnArea && is.isMostlyBrown(m) && isBlock(m) && is.isMatt(look);
+  return is.isRound(m) && (autumn || m.named === 'leaf') ? 1 + name : -Infinity;
+}
+
+/** −∞ for what cannot be a stem. */
+function stemVotes(m: PartMeasure): number {
+  const { look } = m.part;
+  const name = voteOf(m, ['bark', 'wood', 'plant']);
+  if (is.isSheet(m) || is.isClear(m) || (is.isPainted(m) && !(is.isDark(m) && name > 0))) return -Infinity;
+  if (is.isMetallic(look) && !is.isMostlyBrown(m) && !(name > 0 && is.isGrainy(m))) return -Infinity;
+  if (is.isPolishedMetal(look) && !is.isDark(m) && name <= 0) return -Infinity;
+  return +is.isMostlyBrown(m) + +is.isWoody(m) + name;
+}
+
+/** Whether `stem` rises from a narrow foot into `crown`. */
+function carries(stem: PartMeasure, crown: PartMeasure): boolean {
+  const slack = SLACK * stem.height;
+  if (!(stem.low[1] <= crown.low[1] + slack && stem.high[1] > crown.low[1] - slack)) return false;
+  const apart = is.offCentre(stem, crown);
+  if (!(apart < (crown.width + stem.width) / 2)) return false;
+  if (!(crown.width < MOST_SPREAD * Math.max(stem.height, stem.width))) return false;
+  // Spreading limbs may carry several crowns, each on one side and below their tips.
+  const limbs = is.isSparse(stem) && is.isRound(stem);
+  const spread = limbs && (is.isMostlyBrown(stem) || is.isDark(stem)) ? stem.width : 0;
+  if (!(apart < MOST_LEAN * crown.width + spread / 2)) return false;
+  if (stem.high[1] > crown.high[1] + slack && !(spread && is.isMostlyGreen(crown))) return false;
+  // A bush has no single foot, but its twigs are thin tubes of any colour.
+  if (limbs && is.isCutOut(crown)) return true;
+  const stout = !is.isSlender(stem) && !is.isSparse(stem);
+  if (is.isMostlyGreen(stem) && stem.named !== 'bark') return false;
+  if (stout && stem.headWidth > stem.footWidth && stem.width > LEAST_POT_WIDTH * crown.width) return false;
+  return stem.footWidth < Math.min(MOST_FOOT * Math.max(crown.width, spread), stem.height) || isGrove(stem, crown);
+}
+
+const isGrove = (stem: Patch, crown: Patch): boolean =>
+  stem.width > LEAST_GROVE_WIDTH * stem.height &&
+  stem.level < MOST_STEM_LEVEL &&
+  stem.drawnArea < crown.drawnArea &&
+  !is.isBoxy(stem) &&
+  !is.isBoxy(crown) &&
+  is.isMostlyBrown(stem);
+
+export interface Trees {
+  crowns: Set<Look>;
+  stems: Set<Look>;
+}
+
+/** The materials of crowns that stand on stems, and of those stems. */
+export function findTrees(parts: readonly PartMeasure[]): Trees {
+  const trees: Trees = { crowns: new Set(), stems: new Set() };
+  const stems = new Neighbours<PartMeasure>();
+  const votes = new Map(parts.map((m) => [m, stemVotes(m)]));
+  // The likely ones first, since a crowded place keeps only its first few.
+  for (const m of parts) if (votes.get(m)! > 0) stems.add(m);
+  for (const m of parts) if (votes.get(m)! <= 0 && votes.get(m)! > -Infinity) stems.add(m);
+  for (const crown of parts) {
+    const needed = TREE_VOTES - crownVotes(crown);
+    if (needed === Infinity) continue;
+    stems.near(crown, (stem) => {
+      if (!carries(stem, crown) || stem.part.look === crown.part.look || votes.get(stem)! < needed) return;
+      trees.crowns.add(crown.part.look);
+      trees.stems.add(stem.part.look);
+    });
+  }
+  return trees;
+}
+
+function holds(trunk: Patch, crown: Patch, m: PartMeasure): boolean {
+  const share = trunk.drawnArea / m.drawnArea;
+  if (!(share > LEAST_TRUNK_SHARE && share < MOST_TRUNK_SHARE && trunk.level < MOST_STEM_LEVEL)) return false;
+  if (is.isPainted(trunk) || trunk.low[1] > crown.low[1] + SLACK * m.height) return false;
+  if (is.isCutOut(m)) {
+    const leafy = is.isMostlyGreen(crown) || (is.isMostlyBrown(crown) && is.isRound(crown));
+    return leafy && trunk.height > LEAST_TRUNK_HEIGHT * m.height;
+  }
+  if (!(crown.middle - trunk.middle > LEAST_RISE * m.height && trunk.low[1] < crown.low[1])) return false;
+  if (is.isPolishedMetal(m.part.look) || is.isClear(m) || (is.isBoxy(crown) && m.named !== 'plant')) return false;
+  const narrow = Math.min(trunk.width, m.footWidth) < MOST_FOOT * crown.width;
+  const votes = +(narrow || isGrove(trunk, crown)) + +is.isMostlyBrown(trunk) + voteOf(m, NATURAL);
+  return votes >= TREE_VOTES && (narrow || share < is.MOST);
+}
+
+/** Whether one material has both a trunk and its foliage. */
+export const isWholeTree = (m: PartMeasure): boolean =>
+  holds(m.hard, m.soft, m) ||
+  (is.isMostlyBrown(m.dull) &&
+    is.isRound(m.vivid) &&
+    (m.named === 'plant' || is.isMatt(m.part.look)) &&
+    holds(m.dull, m.vivid, m));
