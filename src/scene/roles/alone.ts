@@ -35,6 +35,8 @@ const isLimbs = (m: PartMeasure): boolean =>
   (m.pieces > MOST_TOOL_PIECES || !is.isSlender(m)) &&
   m.footWidth < MOST_TAPER * m.headWidth;
 const isBareMetal = (m: PartMeasure): boolean => is.isPolishedMetal(m.part.look) && !is.isWoody(m);
+/** Their shape speaks for bark as loudly as an odd colour speaks against it. */
+const isRoughPoles = (m: PartMeasure): boolean => is.isMatt(m.part.look) && (is.isSparse(m) || is.isSlender(m));
 const isGlossy = (m: PartMeasure): boolean => m.part.look.roughness < MOST_GLOSSY_ROUGHNESS;
 
 function asLeaf(m: PartMeasure): Answer {
@@ -52,7 +54,7 @@ function asLeaf(m: PartMeasure): Answer {
 const asTimber = (m: PartMeasure, made: boolean): Answer =>
   answer(
     is.isMostlyBrown(m) || (is.isGrainy(m) && !is.isPolishedMetal(m.part.look)),
-    made || isBareMetal(m) || (is.isPainted(m) && !is.isGrainy(m)),
+    made || isBareMetal(m) || (is.isPainted(m) && !is.isGrainy(m) && !isRoughPoles(m)),
   );
 
 /** For the roles that a name can suggest, other than `plant`. */
