@@ -12,8 +12,8 @@ interface Program {
   card?: string;
   vertexCode: readonly ShaderCode[];
   fragmentCode: readonly ShaderCode[];
-  /** The WGSL type of the texture `source`, if it has one. */
-  source?: 'texture_depth_2d' | 'texture_2d<f32>';
+  /** How it reads the texture `source`, if it has one. */
+  source?: 'loaded' | 'sampled';
   discard?: string;
   color?: string;
 }
@@ -26,7 +26,7 @@ function sources(wgsl: boolean, program: Program): { vertexSource: string; fragm
       ? `${qualifier} ${name}: ${size > 1 ? `vec${size}f` : 'f32'};`
       : `${qualifier} ${size > 1 ? `vec${size}` : 'float'} ${name};`;
   const varying = card ? declare('varying', 'vCard', 3) : '';
-  const sampler = source === 'texture_2d<f32>' ? '\nvar sourceSampler: sampler;' : '';
+  const sampler = source === 'sampled' ? '\nvar sourceSampler: sampler;' : '';
   const vertex = [
     ...attributes.map(([name, size]) => declare('attribute', name, size)),
     varying,
@@ -39,7 +39,7 @@ function sources(wgsl: boolean, program: Program): { vertexSource: string; fragm
   const fragment = [
     varying,
     ...(card ? ['channel', 'mask'].map((name) => declare('uniform', name, 4)) : []),
-    !source ? '' : wgsl ? `var source: ${source};${sampler}` : 'uniform highp sampler2D source;',
+    !source ? '' : wgsl ? `var source: texture_2d<f32>;${sampler}` : 'uniform highp sampler2D source;',
     shaderText(program.fragmentCode, language),
     wgsl ? '@fragment\nfn main(input: FragmentInputs)->FragmentOutputs{' : 'void main(void){',
     discard,
@@ -78,7 +78,7 @@ export function casterEffect(engine: AbstractEngine, kind: BatchKind): Effect {
     card: solid ? undefined : programs.casterCard(attribute),
     vertexCode: programs.CASTER_VERTEX_CODE,
     fragmentCode: solid ? [] : programs.CASTER_FRAGMENT_CODE,
-    source: kind === 'cutout' ? 'texture_2d<f32>' : undefined,
+    source: kind === 'cutout' ? 'sampled' : undefined,
     discard: programs.casterDiscard(kind, {
       card: input('vCard'),
       texel: engine.isWebGPU ? 'input.position.xy' : 'gl_FragCoord.xy',
@@ -89,17 +89,18 @@ export function casterEffect(engine: AbstractEngine, kind: BatchKind): Effect {
   });
 }
 
-export function rangeEffect(engine: AbstractEngine, { code, readsDepths, call }: programs.RangePass): Effect {
+export function rangeEffect(engine: AbstractEngine, { uses, readsDepths, call }: programs.RangePass): Effect {
   const wgsl = engine.isWebGPU;
   return createEffect(engine, {
     attributes: [['position', 2]],
     position: `vec4(${wgsl ? 'vertexInputs.' : ''}position,0.,1.)`,
     vertexCode: [],
-    fragmentCode: [code],
-    source: readsDepths ? 'texture_depth_2d' : 'texture_2d<f32>',
+    fragmentCode: uses,
+    source: readsDepths ? 'loaded' : 'sampled',
     color: call(
       wgsl && !readsDepths ? 'source,sourceSampler' : 'source',
       wgsl ? 'input.position.xy' : 'gl_FragCoord.xy',
+      wgsl ? 'wgsl' : 'glsl',
     ),
   });
 }

@@ -2,6 +2,7 @@ import * as tsl from 'three/tsl';
 import {
   NodeMaterial,
   RenderTarget,
+  type DepthTexture,
   type Material,
   type Node,
   type Renderer,
@@ -54,22 +55,33 @@ function mapRenderer(host: ThreeHost<Renderer>): MapRenderer {
   const material = (vertexNode: Node, fragmentNode: Node): NodeMaterial =>
     Object.assign(new NodeMaterial(), { vertexNode, fragmentNode, fog: false, setupDepth() {} });
 
+  const depthsLoadedBy = new WeakMap<Material, DepthTexture>();
+
   /** Patches find their weather and their clock by the scene that they are drawn in. */
-  const drawAsPartOfScene = (object: Loose, _scene: Scene, ...rest: Loose[]): void =>
+  function drawAsPartOfScene(object: Loose, _scene: Scene, ...rest: Loose[]): void {
+    const depths = depthsLoadedBy.get(object.material);
+    const compareFunction = depths?.compareFunction;
+    // In compatibility mode, three declares a depth map that has no comparison as a plain texture, which may be loaded.
+    if (depths) depths.compareFunction = null;
     (renderer as Loose).renderObject(object, host.scene, ...rest);
+    if (depths) depths.compareFunction = compareFunction!;
+  }
 
   return {
     gl,
     reversedDepth: (renderer as Loose).reversedDepthBuffer === true,
     createTarget: (width, height, options) => new RenderTarget(width, height, options),
 
-    quadMaterial: (pass, source) =>
-      material(
-        tsl.vec4(tsl.positionGeometry, 1),
-        pass
-          ? snippet('vec4', [pass.code], (it) => pass.call(textureIn(it, source!, !pass.readsDepths), texelIn(it)))
-          : tsl.vec4(0),
-      ),
+    quadMaterial(pass, source) {
+      const corner = tsl.vec4(tsl.positionGeometry, 1);
+      if (!pass) return material(corner, tsl.vec4(0));
+      const color = snippet('vec4', pass.uses, (it) =>
+        pass.call(textureIn(it, source!, !pass.readsDepths), texelIn(it), language),
+      );
+      const made = material(corner, color);
+      if (pass.readsDepths && !gl) depthsLoadedBy.set(made, source as DepthTexture);
+      return made;
+    },
 
     batchMaterial({ kind, texture, channel, mask }) {
       const position = snippet('vec4', programs.CASTER_VERTEX_CODE, (it) => programs.casterPosition(attributeIn(it)));

@@ -59,8 +59,8 @@ function mapRenderer(host: ThreeHost<WebGLRenderer>): MapRenderer {
       new ShaderMaterial({
         uniforms: { source: { value: source } },
         vertexShader: 'void main(){gl_Position=vec4(position,1.);}',
-        fragmentShader: `uniform highp sampler2D source;${pass ? shaderText([pass.code], 'glsl') : ''}
-          void main(){gl_FragColor=${pass?.call('source', 'gl_FragCoord.xy') ?? 'vec4(0.)'};}`,
+        fragmentShader: `uniform highp sampler2D source;${pass ? shaderText(pass.uses, 'glsl') : ''}
+          void main(){gl_FragColor=${pass?.call('source', 'gl_FragCoord.xy', 'glsl') ?? 'vec4(0.)'};}`,
       }),
 
     batchMaterial({ kind, texture, channel, mask }) {

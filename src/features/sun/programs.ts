@@ -39,48 +39,36 @@ export function casterDiscard(
  * Sixteen of a cell's texels, staggered so that every row and column has two. What they miss over the 25 cells that
  * are taken together is too small to show.
  */
-function rangeOfCell(language: Language): string {
-  const glsl = language === 'glsl';
+function rangeOfCell(depths: string, cell: string, language: Language): string {
+  const whole = language === 'glsl' ? 'ivec2' : 'vec2i';
   let range = 'vec2(1.,0.)';
-  const steps = Array.from({ length: 16 }, (_, i) => {
+  for (let i = 0; i < 16; i++) {
     const [x, y] = [i & 3, i >> 2];
-    const texel = `first+${glsl ? 'ivec2' : 'vec2i'}(${2 * x + (y & 1)},${2 * y + (x >> 1)})`;
-    return `vec2(${glsl ? `texelFetch(depths,${texel},0).x` : `textureLoad(depths,${texel},0)`})`;
-  });
-  for (const step of steps) range = `${code.widenRange.name}(${range},${step})`;
-  const head = glsl
-    ? `vec4 og_rangeOfCell(highp sampler2D depths,vec2 cell){ivec2 first=ivec2(cell)*${CELL};`
-    : `fn og_rangeOfCell(depths:texture_depth_2d,cell:vec2f)->vec4f{let first=vec2i(cell)*${CELL};`;
-  return `${head}return ${code.packRange.name}(${range});}`;
+    const texel = `${whole}(${cell})*${CELL}+${whole}(${2 * x + (y & 1)},${2 * y + (x >> 1)})`;
+    // WGSL loads one number from a depth texture and four from a plain one. `vec4` takes either.
+    const depth = `vec4(${language === 'glsl' ? 'texelFetch' : 'textureLoad'}(${depths},${texel},0)).x`;
+    range = `${code.widenRange.name}(${range},vec2(${depth}))`;
+  }
+  return `${code.packRange.name}(${range})`;
 }
-
-/** Shading functions cannot read a depth as a number, so this one is spelled in each language. */
-const RANGE_OF_CELL: ShaderCode = {
-  name: 'og_rangeOfCell',
-  get glsl() {
-    return rangeOfCell('glsl');
-  },
-  get wgsl() {
-    return rangeOfCell('wgsl');
-  },
-  uses: [code.widenRange, code.packRange],
-  members: [],
-};
 
 /** The two passes from a tile's depths to its ranges. Each gives the colour of the pixel at `cell`. */
 export interface RangePass {
-  code: ShaderCode;
-  /** It reads the depth map, with no comparison, and in WGSL with no sampler. The other reads the first's result. */
+  uses: readonly ShaderCode[];
+  /**
+   * It reads the depth map as numbers, which shading functions cannot, and in WGSL with no sampler. WebGPU's
+   * compatibility mode allows that only if the map is declared as a plain texture. The other reads the first's result.
+   */
   readsDepths: boolean;
-  call(source: string, cell: string): string;
+  call(source: string, cell: string, language: Language): string;
 }
 
 export function rangePasses(size: number, tiles: number): RangePass[] {
   const cells = `vec2(${(tiles * size) / CELL}.,${size / CELL}.)`;
   return [
-    { code: RANGE_OF_CELL, readsDepths: true, call: (source, cell) => `${RANGE_OF_CELL.name}(${source},${cell})` },
+    { uses: [code.widenRange, code.packRange], readsDepths: true, call: rangeOfCell },
     {
-      code: code.spreadRange,
+      uses: [code.spreadRange],
       readsDepths: false,
       call: (source, cell) => `${code.spreadRange.name}(${source},${cell},${cells})`,
     },
