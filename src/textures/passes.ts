@@ -30,9 +30,15 @@ const IDLE_MILLISECONDS = 5000;
 let shared: { gl: WebGL2RenderingContext; programs: Map<string, WebGLProgram> } | undefined;
 let idleTimer: ReturnType<typeof setTimeout> | undefined;
 
+/** WebKit gives an OffscreenCanvas no WebGL2 on some systems, so that kind serves only in a worker. */
+function createCanvas(): HTMLCanvasElement | OffscreenCanvas {
+  if (typeof document === 'undefined') return new OffscreenCanvas(1, 1);
+  return Object.assign(document.createElement('canvas'), { width: 1, height: 1 });
+}
+
 function openContext(): NonNullable<typeof shared> {
   if (!shared || shared.gl.isContextLost()) {
-    const gl = new OffscreenCanvas(1, 1).getContext('webgl2', { antialias: false, depth: false });
+    const gl = createCanvas().getContext('webgl2', { antialias: false, depth: false }) as WebGL2RenderingContext | null;
     if (!gl) throw new Error('Making a texture needs WebGL2, and the browser refused a context.');
     shared = { gl, programs: new Map() };
   }
