@@ -25,6 +25,7 @@ import {
   type Vec3,
 } from '../gpu.ts';
 import { hashCell } from '../random.ts';
+import { pixelStepX, pixelStepY } from '../pixel-steps.ts';
 import type { Surface, Vertex } from '../stages.ts';
 
 const SECTOR = 2.0943951; // radians: a third of a turn
@@ -125,8 +126,8 @@ export function barkMapping(
   barkMetresPerUnit: number,
 ): BarkMapping {
   const position = surface.position.mul(barkMetresPerUnit);
-  const stepX = dpdx(position);
-  const stepY = dpdy(position);
+  const stepX = pixelStepX(surface).mul(barkMetresPerUnit);
+  const stepY = pixelStepY(surface).mul(barkMetresPerUnit);
   const offsetX = dpdx(point.offset);
   const offsetY = dpdy(point.offset);
   const radius = length(point.offset) + 1e-9;

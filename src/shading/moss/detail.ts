@@ -2,6 +2,7 @@
 import { abs, cross, dot, dpdx, dpdy, inverseSqrt, max, mix, sampleGrad, saturate, vec2, vec3, vec4 } from '../gpu.ts';
 import type { Texture2D, Vec2, Vec3, Vec4 } from '../gpu.ts';
 import type { MossSite } from './mask.ts';
+import { pixelStepX, pixelStepY } from '../pixel-steps.ts';
 import type { Surface, Vertex } from '../stages.ts';
 
 export const MOSS_TILE_METRES = 0.5;
@@ -54,17 +55,15 @@ export function mossPlain(site: MossSite): MossDetail {
 
 /** Triplanar in one read: the nearest plane wins, along a ragged line. */
 export function mossNearestPlane(surface: Surface, site: MossSite, tile: Texture2D): MossDetail {
-  const perPixelX = dpdx(site.metres);
-  const perPixelY = dpdy(site.metres);
   if (site.near <= 0) return mossPlain(site);
   const axis = mossLargestAxis(abs(surface.smoothNormal).add(site.fine.mul(0.08)));
-  return mossOnPlane(tile, site.metres.add(site.bend), perPixelX, perPixelY, axis);
+  return mossOnPlane(tile, site.metres.add(site.bend), site.perPixelX, site.perPixelY, axis);
 }
 
 /** Triplanar with parallax. Where two planes meet, the higher mounds grow over the lower. */
 export function mossDeepPlanes(surface: Surface, site: MossSite, tile: Texture2D): MossDetail {
-  const perPixelX = dpdx(site.metres);
-  const perPixelY = dpdy(site.metres);
+  const perPixelX = site.perPixelX;
+  const perPixelY = site.perPixelY;
   if (site.near <= 0) return mossPlain(site);
   const weights = abs(surface.smoothNormal);
   const axis = mossLargestAxis(weights);
@@ -108,9 +107,9 @@ export function mossOnUvs(surface: Surface, site: MossSite, tile: Texture2D): Mo
 
 /** A value's change a metre over the surface, from its change a pixel. */
 export function mossGradient(surface: Surface, perPixelX: number, perPixelY: number): Vec3 {
-  const acrossY = cross(dpdy(surface.position), surface.smoothNormal);
-  const acrossX = cross(surface.smoothNormal, dpdx(surface.position));
-  const area = dot(dpdx(surface.position), acrossY);
+  const acrossY = cross(pixelStepY(surface), surface.smoothNormal);
+  const acrossX = cross(surface.smoothNormal, pixelStepX(surface));
+  const area = dot(pixelStepX(surface), acrossY);
   return acrossY
     .mul(perPixelX)
     .add(acrossX.mul(perPixelY))

@@ -1,23 +1,9 @@
 /** Where moss and lichen grow. */
 import type { BarkSample } from '../bark/bark.ts';
 import { luminance } from '../brdf/convert.ts';
-import {
-  abs,
-  clamp,
-  dot,
-  fwidth,
-  length,
-  max,
-  min,
-  mix,
-  sampleLevel,
-  saturate,
-  sin,
-  vec2,
-  vec3,
-  vec4,
-} from '../gpu.ts';
+import { abs, clamp, dot, length, max, min, mix, sampleLevel, saturate, sin, vec2, vec3, vec4 } from '../gpu.ts';
 import type { Texture2D, Vec3, Vec4 } from '../gpu.ts';
+import { pixelStepX, pixelStepY } from '../pixel-steps.ts';
 import type { Surface, Vertex } from '../stages.ts';
 
 /** One material's moss. */
@@ -45,6 +31,9 @@ export interface MossHabit {
 /** The mask before its finest detail, which needs a texture. */
 export interface MossSite {
   metres: Vec3;
+  /** Its change to the next pixel. */
+  perPixelX: Vec3;
+  perPixelY: Vec3;
   /** Added to `metres` where the tile is read, so that its repeats do not line up. */
   bend: Vec3;
   /** At most 1. Edges soften on wide patches, and with distance. */
@@ -127,13 +116,16 @@ export function mossFurrow(bark: BarkSample): MossHollow {
 export function mossSite(surface: Surface, hollow: MossHollow, habit: MossHabit): MossSite {
   // Water runs down, so patches are taller than they are wide.
   const metres = surface.position.mul(habit.metresPerUnit).add(habit.shift);
-  const point = metres.mul(vec3(1, 0.6, 1)).div(habit.patchMetres);
+  const perMetre = vec3(1, 0.6, 1).div(habit.patchMetres);
+  const point = metres.mul(perMetre);
   // Unbent, the broad waves would show as rows over a wide floor.
   const drift = mossWaves(point.zxy.mul(vec3(0.37, 0.53, 0.71)), vec3(0));
   const broad = mossWaves(point.mul(vec3(2.3, 1.9, 1.7)), drift.mul(2.2));
   const middle = mossWaves(point.zxy.mul(vec3(7.1, 6.1, 8.3)), broad.mul(2.3));
   // Waves that a pixel cannot hold would shimmer.
-  const perPixel = length(fwidth(point));
+  const perPixelX = pixelStepX(surface).mul(habit.metresPerUnit);
+  const perPixelY = pixelStepY(surface).mul(habit.metresPerUnit);
+  const perPixel = length(abs(perPixelX).add(abs(perPixelY)).mul(perMetre));
   const held = saturate(vec2(1.4).sub(vec2(6, 16).mul(perPixel)));
   // One size of wave alone would make spots like a leopard's.
   const clumps = mossWaves(point.yzx.mul(vec3(23, 17, 13)), middle.mul(2.1).add(broad.yzx.mul(4)));
@@ -155,7 +147,19 @@ export function mossSite(surface: Surface, hollow: MossHollow, habit: MossHabit)
   const lichen = habit.lichen * (0.56 + colonies - 0.7 * crevice) * saturate(0.6 + surface.varyingB.z);
   const bend = broad.yzx.mul(0.085).add(middle.mul(0.009)).mul(habit.patchMetres);
   const sharpness = 1 / (habit.patchMetres + 14 * perPixel);
-  return { metres, bend, sharpness, broad, middle, fine, growth, lichen, near: max(growth - BARREN, lichen - 0.55) };
+  return {
+    metres,
+    perPixelX,
+    perPixelY,
+    bend,
+    sharpness,
+    broad,
+    middle,
+    fine,
+    growth,
+    lichen,
+    near: max(growth - BARREN, lichen - 0.55),
+  };
 }
 
 /** For a material that covers both trunk and foliage: nothing grows on its green. */

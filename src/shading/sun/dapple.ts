@@ -1,7 +1,7 @@
 /** Sun flecks with no shadow map: the light field's mean, broken up by a pattern, and the shadows of near trunks. */
 import { fieldSun, type FieldSample } from '../light/field.ts';
 import {
-  fwidth,
+  abs,
   length,
   max,
   min,
@@ -16,6 +16,7 @@ import {
   type Vec3,
 } from '../gpu.ts';
 import { toSunSpace, type SunFrame } from './shadow.ts';
+import { pixelStepX, pixelStepY } from '../pixel-steps.ts';
 import type { Sunlight, Surface, World } from '../stages.ts';
 import { angleAt } from '../weather/clock.ts';
 
@@ -58,7 +59,9 @@ export function readDapple(
   const across = point.xy.add(place.inTile);
   // Each axis sways by the other, which keeps areas, and so the mean. The waves repeat with the tile.
   const sway = sin(across.yx.mul((8 * Math.PI) / FLECK_TILE_METRES).add(angleAt(world.seconds, 1.4))).mul(SWAY_METRES);
-  const footprint = length(fwidth(across));
+  const perPixelX = abs(toSunSpace(frame, pixelStepX(surface)).xy);
+  const perPixelY = abs(toSunSpace(frame, pixelStepY(surface)).xy);
+  const footprint = length(perPixelX.add(perPixelY)) * place.metresPerUnit;
 
   const fromCentre = point.sub(place.trunkCentre);
   // Distance outside the nearest trunk's outline, that trunk's depth, and its shadow as the field blurs it.

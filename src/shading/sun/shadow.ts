@@ -9,8 +9,6 @@ import {
   clamp,
   cross,
   dot,
-  dpdx,
-  dpdy,
   exp,
   inverseSqrt,
   length,
@@ -27,6 +25,7 @@ import {
   vec4,
 } from '../gpu.ts';
 import type { Texture2D, TextureDepth, Vec2, Vec3, Vec4 } from '../gpu.ts';
+import { pixelStepX, pixelStepY } from '../pixel-steps.ts';
 import type { Sunlight, Surface } from '../stages.ts';
 
 /** A cascade is this many of its own texels deep: 24 bits then resolve a 64th of one. */
@@ -41,6 +40,8 @@ export const CASCADE_BLEND = 0.15;
 const OWN_BLUR = 0.5;
 /** The bias skips about four texels of a crown, whose leaves stop about a third of the light in each metre. */
 const SKIPPED_DEPTH = 1.4;
+/** Loops have constant bounds, which Direct3D's compiler may need. A ring has four taps. */
+export const MOST_RINGS = 8;
 /** The golden share of a quarter turn. */
 const RING_TURN = vec2(0.5646349, 0.8253408);
 
@@ -79,7 +80,7 @@ export function toSunSpace(frame: SunFrame, offset: Vec3): Vec3 {
 
 /** Vertex normals will not do: on foliage they are bent on purpose. */
 export function readFacet(surface: Surface, frame: SunFrame): Facet {
-  const face = toSunSpace(frame, cross(dpdx(surface.position), dpdy(surface.position)));
+  const face = toSunSpace(frame, cross(pixelStepX(surface), pixelStepY(surface)));
   const scale = inverseSqrt(max(dot(face, face), 1e-30));
   return { normal: face.mul(face.z > 0 ? -scale : scale) };
 }
@@ -125,7 +126,8 @@ function filterDisc(
   const rings = taps / 4;
   let direction = vec2(Math.SQRT1_2);
   let sum = vec4(0);
-  for (let i = 0; i < rings; i++) {
+  for (let i = 0; i < MOST_RINGS; i++) {
+    if (i >= rings) break;
     const weight = min(rings - i, 1);
     const out = radius * sqrt((i + 0.5 * weight) / rings);
     sum = sum.add(tapRing(depths, at, texelUv, slope, direction.mul(out), out).mul(weight));
@@ -198,7 +200,8 @@ export function shadowSunlight(
   const last = index + 1.5 > cascades.count;
   const reads = last || own >= 1 ? 1 : 2;
   let lit = 0;
-  for (let i = 0; i < reads; i++) {
+  for (let i = 0; i < 2; i++) {
+    if (i >= reads) break;
     const light = cascadeLight(depths, ranges, cascades, index + i, point, facet.normal, frame.spread);
     lit = mix(lit, light, i < 0.5 ? 1 : 1 - own);
   }
