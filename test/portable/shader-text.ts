@@ -9,8 +9,11 @@ const IMPLICIT_GRADIENT = {
 export function allShaderCode() {
   const found = new Set();
   const visit = (code) => found.has(code) || (found.add(code), code.uses.forEach(visit));
-  for (const module of Object.values(import.meta.glob('../../src/generated/**/*.ts', { eager: true })))
-    for (const code of Object.values(module)) if (code.wgsl) visit(code);
+  const sources = import.meta.glob('../../src/shading/**/*.ts');
+  for (const [path, module] of Object.entries(import.meta.glob('../../src/generated/**/*.ts', { eager: true }))) {
+    // The build leaves behind the text of a module that is gone.
+    if (path.replace('/generated/', '/shading/') in sources) Object.values(module).forEach(visit);
+  }
   return [...found];
 }
 
