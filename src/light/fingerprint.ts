@@ -39,11 +39,11 @@ function measure(shape: Shape): Measure {
   return { moments, color };
 }
 
-export function fingerprintOf({ ground, standing, scene }: World): Fingerprint {
+export function fingerprintOf({ given, scene }: World): Fingerprint {
   const measured = new Map<Shape, Measure>();
   const moments = Array<number>(16).fill(0);
   const color = [0, 0, 0];
-  for (const { shape, matrix } of [...ground, ...standing]) {
+  for (const { shape, matrix } of given) {
     const own = measured.get(shape) ?? measure(shape);
     measured.set(shape, own);
     for (let i = 0; i < 256; i++)

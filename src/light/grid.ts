@@ -8,9 +8,21 @@ export interface Footprint {
   columns: number;
 }
 
+/** Ground that lies above a column's floor, between two heights: a roof, or the hill over a tunnel. */
+export interface Cover {
+  column: number;
+  bottom: number;
+  top: number;
+  /** RGB. */
+  albedo: ArrayLike<number>;
+}
+
 export interface Terrain extends Footprint {
-  /** Where there is no ground, the height at which the column starts. */
+  /** The height at which each column starts: its lowest floor, if it has one. */
   heights: Float32Array;
+  /** How far that lies under the top of the ground. It is 0 except in and about a hollow. */
+  sunk: Float32Array;
+  covers: Cover[];
   hasGround: Uint8Array;
   /** RGB. */
   groundAlbedo: Float32Array;

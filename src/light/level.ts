@@ -28,13 +28,28 @@ function findParentCells(grid: Grid, parent: Grid): Int32Array {
     const under =
       nearest(offsetZ + ((column / columns) | 0) * cell) * parent.columns +
       nearest(offsetX + (column % columns) * cell);
+    // Levels may disagree on a hollow, but not on the top of the ground.
+    const lift = parent.sunk[under] - grid.sunk[column];
     for (let layer = 0; layer < layers; layer++) {
-      cells[at++] =
-        under * parent.layers +
-        Math.min(Math.round((layer * layerHeight) / parent.layerHeight - 0.01), parent.layers - 1);
+      const theirs = Math.round((layer * layerHeight + lift) / parent.layerHeight - 0.01);
+      cells[at++] = under * parent.layers + clamp(theirs, 0, parent.layers - 1);
     }
   }
   return cells;
+}
+
+/** Where the coarser level missed a hollow, its light is that of the open air above. */
+function darkenUnseenHollows(
+  { sunk, layers, layerHeight }: Grid,
+  parent: Grid,
+  outsideCells: Int32Array,
+  scatter: Float32Array,
+): void {
+  sunk.forEach((depth, column) => {
+    const first = column * layers;
+    if (!depth || parent.sunk[Math.floor(outsideCells[first] / parent.layers)]) return;
+    scatter.fill(0, first * SCATTER, (first + Math.min(layers, Math.floor(depth / layerHeight))) * SCATTER);
+  });
 }
 
 export function solveSkyLevel(grid: Grid, raysPerPatch: number, keep: boolean, parent?: Level): SkyLevel {
@@ -60,6 +75,7 @@ export function solveLevel(
     for (let at = 0; at < sun.length; at++) {
       for (let i = 0; i < SCATTER; i++) earlier[at * SCATTER + i] = coarse[outsideCells[at] * SCATTER + i];
     }
+    darkenUnseenHollows(grid, parent.grid, outsideCells, earlier);
   } else {
     for (let bounce = 0; bounce < 2; bounce++) earlier = gatherScatter(grid, findSources(lit, earlier), 2, 3);
   }

@@ -1,12 +1,13 @@
 /** Chooses the levels for a world. */
-import { clamp } from './grid.ts';
+import { TALLEST_PLANT_METRES } from '../scene/roles/scale.ts';
+import { clamp, firstX, firstZ } from './grid.ts';
 import { readTerrain } from './terrain.ts';
 import type { FieldQuality } from './tiers.ts';
 import { tallestOver } from './voxelise.ts';
-import type { World } from './world.ts';
+import { enclose, tallestPlantBox, type World } from './world.ts';
 
-/** The tallest tree is 116 m. */
-const TALLEST_IN_METRES = 150;
+/** Columns a side in the search for cellars and tunnels: 3 m apart over 400 m of land. */
+const SEARCH_COLUMNS = 128;
 /** Open ground kept about the stand, in its heights. Beyond that it hides too little sky to see. */
 const MARGIN = 2;
 
@@ -22,19 +23,41 @@ export interface Plan {
   metresPerUnit: number;
 }
 
+/** The bounds of all that stands and of every hollow in the ground, and the depth of the deepest hollow. */
+function withHollows(world: World): { bounds?: number[]; deepest: number } {
+  const land = world.ground.reduce<number[] | undefined>((box, { bounds }) => enclose(box, bounds), undefined);
+  if (!land) return { bounds: world.bounds, deepest: 0 };
+  const cell = Math.max(land[3] - land[0], land[5] - land[2]) / SEARCH_COLUMNS;
+  const footprint = {
+    centreX: (land[0] + land[3]) / 2,
+    centreZ: (land[2] + land[5]) / 2,
+    cell,
+    columns: SEARCH_COLUMNS,
+  };
+  const { heights, sunk } = readTerrain(world, footprint);
+  let { bounds } = world;
+  let deepest = 0;
+  sunk.forEach((depth, column) => {
+    if (!depth) return;
+    const x = firstX(footprint) + (column % SEARCH_COLUMNS) * cell;
+    const z = firstZ(footprint) + Math.floor(column / SEARCH_COLUMNS) * cell;
+    bounds = enclose(bounds, [x, heights[column], z, x, heights[column] + depth, z]);
+    deepest = Math.max(deepest, depth);
+  });
+  return { bounds, deepest };
+}
+
 export function planLevels(world: World, { columns, cellMetres }: FieldQuality): Plan {
-  const { scene, bounds, standing } = world;
+  const { scene } = world;
+  const { bounds, deepest } = withHollows(world);
   const [left, bottom, back, right, top, front] = bounds ?? [0, 0, 0, 1, 0, 1];
   const centre: Plan['centre'] = [(left + right) / 2, (back + front) / 2];
   const width = Math.max(right - left, front - back, (top - bottom) / 4);
   const terrain = readTerrain(world, { centreX: centre[0], centreZ: centre[1], cell: width / 46, columns: 48 });
-  const tallest = tallestOver(world, terrain);
+  const tallest = Math.max(tallestOver(world, terrain), deepest);
   // A plant's box overstates it on a hillside, and its height above coarse ground does so on a rough one.
-  const tallestBox = standing.reduce(
-    (most, { medium, bounds: box }) => (medium === 'solid' ? most : Math.max(most, box[4] - box[1])),
-    (scene.trees ?? []).reduce((most, { height }) => Math.max(most, height), scene.canopy?.top ?? 0),
-  );
-  const metresPerUnit = scene.metresPerUnit ?? (Math.min(tallest, tallestBox) > TALLEST_IN_METRES ? 0.01 : 1);
+  const tallestBox = tallestPlantBox(world);
+  const metresPerUnit = scene.metresPerUnit ?? (Math.min(tallest, tallestBox) > TALLEST_PLANT_METRES ? 0.01 : 1);
   const plantHeight = Math.min(tallest, tallestBox) || tallest;
 
   // A metre, unless the trees are giants or the whole scene is a miniature.

@@ -12,6 +12,8 @@ import type { World } from './world.ts';
 export const DRIFT = 1 / 10;
 /** Radius of the floor's blur, in the finest cells. */
 const FLOOR_BLUR = 3;
+/** A window over a tunnel stretches its layers to hold the hill and this many more, three of which are faded. */
+const LAYERS_OVER_COVER = 6;
 
 export class Solver {
   /** Coarsest first. */
@@ -31,20 +33,18 @@ export class Solver {
     const { columns, layers: most, raysPerPatch } = this.quality;
     const { cells, tallest, plantHeight } = this.plan;
     // Wide cells stay low enough to tell crown from floor, and the coarsest level reaches over everything.
-    const top = tallest * 1.05;
+    const terrain = readTerrain(this.world, { centreX, centreZ, cell, columns });
+    const deepest = terrain.sunk.reduce((most, depth) => Math.max(most, depth));
+    const top = Math.max(tallest, deepest) * 1.05;
     const low = Math.min(
       cell,
       Math.max(plantHeight / (parent ? 16 : 12), cells.length > 1 ? cells.at(-1)! : 0) || cell,
     );
-    const layerHeight = parent ? low : Math.max(low, top / (most - 3));
+    const layerHeight = parent
+      ? clamp(deepest / (most - LAYERS_OVER_COVER), low, Math.max(low, this.world.headroom))
+      : Math.max(low, top / (most - 3));
     const layers = Math.min(Math.ceil(top / layerHeight) + (parent ? 3 : 2), most);
-    const grid = voxelise(
-      this.world,
-      readTerrain(this.world, { centreX, centreZ, cell, columns }),
-      layers,
-      layerHeight,
-      !parent,
-    );
+    const grid = voxelise(this.world, terrain, layers, layerHeight, !parent);
     // The outermost of several levels matters least.
     const slight = cells.length > 2 && !parent;
     return solveSkyLevel(grid, Math.ceil(raysPerPatch / (slight ? 2 : 1)), cell !== cells.at(-1), parent);

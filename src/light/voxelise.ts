@@ -1,5 +1,8 @@
 /** Scatters a world's matter into one level's cells. */
 import {
+  BACKWARD,
+  clamp,
+  depthOfStep,
   DEPTHS,
   EXPOSURE,
   LEAFY,
@@ -104,6 +107,30 @@ export function tallestOver(world: World, terrain: Terrain): number {
   return tallest;
 }
 
+/** Makes opaque the cells that ground fills. Only a thin cover takes the cell that its top is in, lest it shade itself. */
+function fillCovers(
+  { covers, heights, cell, layers, layerHeight }: Omit<Grid, 'codes' | 'depths' | 'optics'>,
+  areas: Float32Array,
+  optics: Float32Array,
+): void {
+  const area = depthOfStep(DEPTHS - 1) * cell ** 2;
+  for (const { column, bottom, top, albedo } of covers) {
+    const buried = bottom === heights[column];
+    const lowest = Math.round((bottom - heights[column]) / layerHeight);
+    const first = clamp(lowest, buried ? 0 : 1, layers - 1);
+    const last = Math.min(Math.floor((top - heights[column]) / layerHeight - 0.5), layers - 1);
+    for (let layer = first; layer <= (buried ? last : Math.max(first, last)); layer++) {
+      const at = column * layers + layer;
+      areas.fill(area, at * 2, at * 2 + 2);
+      optics.fill(0, at * OPTICS, (at + 1) * OPTICS);
+      for (let i = 0; i < 3; i++) {
+        optics[at * OPTICS + i] = albedo[i] * 3 * area;
+        optics[at * OPTICS + BACKWARD] += albedo[i] * area;
+      }
+    }
+  }
+}
+
 /** What stands above the top layer is left to a coarser level. In the `coarsest`, that layer takes it. */
 export function voxelise(world: World, terrain: Terrain, layers: number, layerHeight: number, coarsest: boolean): Grid {
   const { cell, columns, heights } = terrain;
@@ -137,6 +164,7 @@ export function voxelise(world: World, terrain: Terrain, layers: number, layerHe
       optics[at * OPTICS + EXPOSURE] += exposure * weight;
     },
   );
+  fillCovers({ ...terrain, layers, layerHeight }, areas, optics);
 
   const codes = new Uint16Array(cells);
   const depths = new Float32Array(cells);

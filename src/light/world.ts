@@ -1,5 +1,8 @@
 /** A scene checked, reduced and measured. */
+import { remember } from '../core/remember.ts';
+import { HEADROOM_METRES, TALLEST_PLANT_METRES } from '../scene/roles/scale.ts';
 import { checkPlants, listedBounds } from './listed.ts';
+import { splitPlant } from './plants.ts';
 import type { FieldScene, Medium, Occluder } from './scene.ts';
 import { Shape } from './shape.ts';
 
@@ -16,6 +19,10 @@ export interface World {
   ground: Instance[];
   /** All else. */
   standing: Instance[];
+  /** Every mesh as it was given, before plants were parted into timber and foliage. */
+  given: Instance[];
+  /** The height of the lowest room, in the scene's units. */
+  headroom: number;
   /** Of all that stands, or of the ground if nothing does. Undefined in an empty scene. */
   bounds?: number[];
 }
@@ -29,6 +36,24 @@ function shapeOf(occluder: Occluder): Shape {
   return shape;
 }
 
+const halves = new WeakMap<Shape, Pick<Instance, 'shape' | 'medium'>[]>();
+
+/** Its timber and its foliage, or nothing if it is not both. */
+const halvesOf = (occluder: Occluder, whole: Shape): Pick<Instance, 'shape' | 'medium'>[] =>
+  occluder.medium === 'foliage'
+    ? remember(halves, whole, () =>
+        (splitPlant(occluder) ?? []).map((half) => ({ shape: new Shape(half), medium: half.medium })),
+      )
+    : [];
+
+/** The height of the tallest plant's box. It overstates a plant that was merged with others over a hillside. */
+export const tallestPlantBox = ({ scene, given }: World): number =>
+  given.reduce(
+    (most, { medium, bounds }) =>
+      medium === 'solid' || medium === 'ground' ? most : Math.max(most, bounds[4] - bounds[1]),
+    (scene.trees ?? []).reduce((most, { height }) => Math.max(most, height), scene.canopy?.top ?? 0),
+  );
+
 function transformBounds(box: number[], m: Float32Array): number[] {
   return [0, 1, 2, 0, 1, 2].map((axis, side) => {
     let sum = m[axis + 12];
@@ -37,29 +62,37 @@ function transformBounds(box: number[], m: Float32Array): number[] {
   });
 }
 
+export const enclose = (bounds: number[] | undefined, box: number[]): number[] =>
+  box.map((value, i) => (i < 3 ? Math.min : Math.max)(value, bounds?.[i] ?? value));
+
 export const axisScales = (m: Float32Array): number[] => [0, 4, 8].map((i) => Math.hypot(m[i], m[i + 1], m[i + 2]));
 
 export function readWorld(scene: FieldScene): World {
   checkPlants(scene);
-  const world: World = { scene, ground: [], standing: [] };
+  const world: World = { scene, ground: [], standing: [], given: [], headroom: 0 };
   for (const occluder of scene.occluders ?? []) {
     const { name, medium, transforms } = occluder;
     if (!transforms.every(Number.isFinite)) {
       throw new Error(`oldgrowth: mesh "${name}" has a transform that is NaN or infinite. Repair or exclude it.`);
     }
     const shape = shapeOf(occluder);
+    const parts = halvesOf(occluder, shape).filter((half) => half.shape.area);
     for (let at = 0; shape.area && at + 16 <= transforms.length; at += 16) {
       const matrix = transforms.subarray(at, at + 16);
       // With one zero scale a plane is still a plane; with two nothing is left.
       if (axisScales(matrix).filter(Boolean).length < 2) continue;
       const instance = { shape, medium, matrix, bounds: transformBounds(shape.bounds, matrix) };
-      (medium === 'ground' ? world.ground : world.standing).push(instance);
+      world.given.push(instance);
+      if (!parts.length) (medium === 'ground' ? world.ground : world.standing).push(instance);
+      for (const half of parts)
+        world.standing.push({ ...half, matrix, bounds: transformBounds(half.shape.bounds, matrix) });
     }
   }
   const boxes = [...world.standing.map(({ bounds }) => bounds), ...listedBounds(scene)];
-  for (const box of boxes.length ? boxes : world.ground.map(({ bounds }) => bounds)) {
-    world.bounds = box.map((value, i) => (i < 3 ? Math.min : Math.max)(value, world.bounds?.[i] ?? value));
-  }
+  for (const box of boxes.length ? boxes : world.ground.map(({ bounds }) => bounds))
+    world.bounds = enclose(world.bounds, box);
+  world.headroom =
+    HEADROOM_METRES / (scene.metresPerUnit ?? (tallestPlantBox(world) > TALLEST_PLANT_METRES ? 0.01 : 1));
   return world;
 }
 

@@ -3,12 +3,9 @@ import { isSoundAs } from './alone.ts';
 import type { MeasuredMaterial } from './materials.ts';
 import type { PartMeasure } from './measure.ts';
 import type { Verdict } from './role.ts';
+import { HEADROOM_METRES, LEAST_ROLLING_RELIEF, LEAST_ROLLING_TRIANGLES, TALLEST_PLANT_METRES } from './scale.ts';
 import * as is from './traits.ts';
 
-/** No tree is this many metres tall, so a taller plant means centimetres. */
-const TALLEST_PLANT_METRES = 150;
-/** A stooping person fits under this. */
-export const HEADROOM_METRES = 1.5;
 /** A sheet this wide is ground even when it is bare. A narrower one must bear something. */
 const LEAST_FIELD_METRES = 20;
 /** Wider than a table, a rug or a bed. */
@@ -23,8 +20,6 @@ const [LEAST_TERRAIN_PLANAR, MOST_TERRAIN_RELIEF] = [0.65, 1 / 2];
 const [LEAST_SLAB_BOXY, MOST_SLAB_RELIEF] = [0.9, 1 / 10];
 /** Waves are lower than this share of the water's width. Ripples are in its roughness. */
 const [MOST_WATER_RELIEF, MOST_WATER_ROUGHNESS] = [1 / 20, 0.15];
-/** A roof has a few planes. Hills have more triangles than this, and more relief. */
-const [LEAST_ROLLING_TRIANGLES, LEAST_ROLLING_RELIEF] = [64, 1 / 200];
 /** A decal that fades at its rim lies this flat. A fern's fronds do not. */
 const LEAST_DECAL_LEVEL = 0.95;
 /** In a thing's own heights: how far its foot may be sunk in what it stands on, or float above it. */
