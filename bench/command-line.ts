@@ -5,8 +5,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { ROOT } from '../tools/project.ts';
 
-export function buildCommandLine(): string {
-  const folder = join(ROOT, '.cache/bench-cli');
+export function buildCommandLine(name = 'bench-cli'): string {
+  const folder = join(ROOT, '.cache', name);
   execFileSync(process.execPath, ['--import', 'tsx', 'tools/build.ts', folder, '--cli-only'], { cwd: ROOT });
   return join(folder, 'cli.js');
 }

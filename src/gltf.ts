@@ -8,6 +8,7 @@ import { Packer, type PackerOptions } from './assets/pack/packer.ts';
 
 export { type AuditOptions, DEFAULT_BUDGETS, type Finding } from './assets/audit/examine.ts';
 export type { Change, FixReport } from './assets/fix/repair.ts';
+export type { RecordedRole } from './assets/fix/roles.ts';
 export type { Budgets, Severity } from './assets/rules/rule.ts';
 export type { Role } from './scene/roles/classify.ts';
 
@@ -60,8 +61,8 @@ const reporter = (document: Document, { onReport }: FixOptions): ((report: FixRe
  */
 export function fix(options: FixOptions = {}): Transform {
   return createTransform('fix', async (document) => {
-    const { changes, left } = await fixModel({ document }, options);
-    reporter(document, options)({ changes, left });
+    const { changes, roles, left } = await fixModel({ document }, options);
+    reporter(document, options)({ changes, roles, left });
   });
 }
 
@@ -74,11 +75,11 @@ export function fix(options: FixOptions = {}): Transform {
 export function pack({ size = 2048, ...options }: PackOptions = {}): Transform {
   if (!(size >= 4 && size <= 4096)) throw new RangeError(`pack: size must be from 4 to 4096, not ${size}.`);
   return createTransform('pack', async (document) => {
-    const { changes, left } = await fixModel({ document }, options);
+    const { changes, roles, left } = await fixModel({ document }, options);
     const packer = new Packer(options);
     const textures = await packTextures(document, packer, size).finally(() => packer.close());
     textures.apply(size);
     const stillTrue = left.filter(({ rule }) => rule !== 'gpu-memory' && rule !== 'ktx2-invalid');
-    reporter(document, options)({ changes: [...changes, ...textures.changes], left: stillTrue });
+    reporter(document, options)({ changes: [...changes, ...textures.changes], roles, left: stillTrue });
   });
 }

@@ -1,8 +1,10 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { copyChannel } from '../../src/assets/image/alpha.ts';
-import { encodeImage, toTexels } from '../../src/assets/image/decode.ts';
+import { encodeImage } from '../../src/assets/image/encode.ts';
+import { toTexels } from '../../src/assets/image/sharp.ts';
 import { transcodeKtx2 } from '../../src/assets/image/ktx2.ts';
 import { renormalise } from '../../src/assets/image/normal-map.ts';
 import { encoderOptions } from '../../src/assets/pack/compress.ts';
@@ -38,7 +40,7 @@ export default {
       const pathOf = (name: string): string =>
         join(folder, name === 'surface' ? 'surface.png' : `scan/bark_${name}.png`);
       for (const [name, image] of Object.entries({ ...maps, roughness, occlusion }))
-        writeFileSync(pathOf(name), (await encodeImage(image, 'png')).bytes);
+        writeFileSync(pathOf(name), (await encodeImage(image)).bytes);
 
       const jobs = Object.keys(maps).flatMap((name) =>
         [2048, 1024].map((side) => ({
@@ -49,9 +51,13 @@ export default {
         })),
       );
       const cli = buildCommandLine();
+      const threads = availableParallelism();
+      const pack = ['pack', join(folder, 'scan'), '-o', join(folder, 'ours'), '--no-cache', '--threads', `${threads}`];
       const comparisons = await compare({
-        ours: () => timeProcess([cli, 'pack', join(folder, 'scan'), '-o', join(folder, 'ours'), '--no-cache']),
-        peers: { encoder: () => timeProcess([join(ROOT, 'bench/plain-encoder.js'), JSON.stringify(jobs)]) },
+        ours: () => timeProcess([cli, ...pack]),
+        peers: {
+          encoder: () => timeProcess([join(ROOT, 'bench/plain-encoder.js'), JSON.stringify({ jobs, threads })]),
+        },
         rounds: Number(process.env.BENCH_ROUNDS ?? 3),
         warmUps: 0,
       });

@@ -2,7 +2,8 @@
 import { join } from 'node:path';
 import type { AuditOptions } from './audit/examine.ts';
 import { fixModel, type FixReport, fixScan } from './fix/repair.ts';
-import { readCredits } from './files/folder.ts';
+import { readCredits } from './files/credits.ts';
+import { pathsOnDisk } from './files/folder.ts';
 import { InputError } from './files/input.ts';
 import { modelCost } from './model/facts.ts';
 import { checkOutputs, type OutputFiles } from './files/output.ts';
@@ -12,7 +13,7 @@ import type { Packer } from './pack/packer.ts';
 import { type Packed, tierName } from './pack/result.ts';
 import { packScan, type ScanPackOptions } from './pack/scan.ts';
 import { readModelIn } from './model/read.ts';
-import { readScan } from './scan/scan.ts';
+import { accountFor, type ImageUse, readScan } from './scan/scan.ts';
 import type { Source } from './sources.ts';
 import { trackChanges } from './model/write-back.ts';
 import { isModelPath, modelFiles } from './model/write.ts';
@@ -21,18 +22,25 @@ import { isModelPath, modelFiles } from './model/write.ts';
 export interface Outcome {
   files: OutputFiles;
   inputs: string[];
+  /** What became of each image of a scan. */
+  images?: ImageUse[];
 }
 
 type ScanSource = Extract<Source, { kind: 'scan' }>;
 
-const scanPaths = ({ folder: { path }, scan }: ScanSource): string[] =>
-  path ? Object.values(scan.files).map((name) => join(path, name)) : [];
+const scanPaths = ({ folder, scan }: ScanSource): string[] =>
+  pathsOnDisk(
+    folder,
+    [...scan.candidates, ...scan.unused].map(({ file }) => file),
+  );
 
-const scanCredits = async ({ folder, parent }: ScanSource): Promise<string | undefined> =>
-  (await readCredits(folder)) ?? (parent && readCredits(parent));
-
-function checkKind(source: Source, output: string): asserts source is Exclude<Source, { kind: 'unreadable' }> {
+function checkKind(
+  source: Source,
+  output: string,
+): asserts source is Exclude<Source, { kind: 'unreadable' | 'packed' }> {
   if (source.kind === 'unreadable') throw source.error;
+  if (source.kind === 'packed')
+    throw new InputError('It is packed already. Start from the scan that it was made from.');
   if (source.kind === 'sky') throw new InputError('It is a sky: use "oldgrowth sky".');
   if (source.kind === 'scan' && isModelPath(output))
     throw new InputError(`A scan is written to a folder, not to "${output}".`);
@@ -43,18 +51,19 @@ export async function fixSource(source: Source, output: string, options: AuditOp
   checkKind(source, output);
   if (source.kind === 'scan') {
     const scan = await readScan(source.folder, source.scan);
+    const images = accountFor(scan);
     const { changes, left } = await fixScan(scan, options);
     const files: OutputFiles = new Map(Object.values(scan.maps).map(({ name, bytes }) => [join(output, name), bytes]));
-    const credits = await scanCredits(source);
-    if (credits) files.set(join(output, 'LICENSE.txt'), `${credits}\n`);
-    return { files, inputs: scanPaths(source), changes, left };
+    const credits = await readCredits(source.folder);
+    if (credits.text) files.set(join(output, 'LICENSE.txt'), `${credits.text}\n`);
+    return { files, inputs: [...scanPaths(source), ...credits.paths], images, changes, left };
   }
   const { folder, name } = source;
   const model = await readModelIn(folder, name);
   const contents = await trackChanges(model);
-  const { changes, left } = await fixModel({ ...model, name }, options);
+  const { changes, roles, left } = await fixModel({ ...model, name }, options);
   const files = modelFiles(await contents(), isModelPath(output) ? output : join(output, name));
-  return { files, inputs: model.paths, changes, left };
+  return { files, inputs: model.paths, changes, roles, left };
 }
 
 /** A model's lower tiers go beside a .glb or .gltf `output` as NAME-1k.glb; in a folder, every tier is named so. */
@@ -66,12 +75,13 @@ export async function packSource(
 ): Promise<Outcome & Packed> {
   checkKind(source, output);
   if (source.kind === 'scan') {
-    const found = await scanCredits(source);
+    const found = (await readCredits(source.folder)).text;
     const credit = [options.credit, found].filter(Boolean).join('\n') || undefined;
     const licence = options.licence ?? /\bCC[ -]?(0|BY(-(NC|SA|ND))*)([ -]\d\.\d)?/i.exec(found ?? '')?.[0];
-    const packed = await packScan(await readScan(source.folder, source.scan), packer, { ...options, licence, credit });
+    const scan = await readScan(source.folder, source.scan);
+    const packed = await packScan(scan, packer, { ...options, licence, credit });
     const files: OutputFiles = new Map([...packed.files].map(([name, bytes]) => [join(output, name), bytes]));
-    return { ...packed, files, inputs: scanPaths(source) };
+    return { ...packed, files, inputs: scanPaths(source), images: accountFor(scan) };
   }
 
   const { folder, name } = source;
@@ -89,7 +99,7 @@ export async function packSource(
   const textures = await packTextures(model.document, packer, options.tiers[0]);
 
   const asset = model.document.getRoot().getAsset();
-  const credits = [options.licence, options.credit, await readCredits(folder)].filter(
+  const credits = [options.licence, options.credit, (await readCredits(folder, null)).text].filter(
     (text) => text && !asset.copyright?.includes(text),
   );
   asset.copyright = [asset.copyright, ...credits].filter(Boolean).join('\n') || undefined;
@@ -112,5 +122,5 @@ export async function packSource(
     const downloadBytes = [...own.values()].reduce((sum, bytes) => sum + Buffer.byteLength(bytes), 0);
     after.unshift({ name: tierName(side), downloadBytes, gpuBytes: (await modelCost(model.document)).gpuBytes });
   }
-  return { files, inputs: model.paths, changes: [...changes, ...textures.changes], before, after };
+  return { files, inputs: model.paths, changes: [...changes, ...textures.changes], left: [], before, after };
 }

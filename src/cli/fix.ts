@@ -16,7 +16,7 @@ async function run(
   input: string,
   { output, off, json }: { output: string; off: string[]; json?: boolean },
 ): Promise<void> {
-  const [{ activeRules }, { fixSource }, { runBatch }, { printEntry, printHeading }] = await Promise.all([
+  const [{ activeRules }, { fixSource }, { runBatch }, { printEntry, printHeading, printUnused }] = await Promise.all([
     import('../assets/audit/examine.ts'),
     import('../assets/jobs.ts'),
     import('./batch.ts'),
@@ -25,16 +25,17 @@ async function run(
   activeRules({ off });
   const files = await runBatch(
     input,
-    output,
+    { output, json },
     (source, place) => fixSource(source, place, { off }),
-    (file, { files: written, changes, left }) => {
+    (file, { changes, roles, left, images }) => {
       if (!json) {
         printHeading(file, `: ${plural(changes.length, 'change')}, ${left.length} left`);
         for (const change of changes) printEntry('fixed', change);
         for (const finding of left) printEntry(finding.severity, finding, ' (left)');
-        console.log(`  wrote ${printable([...written.keys()].join(', '))}`);
+        for (const { material, role } of roles ?? []) console.log(`  role    ${role}  "${printable(material)}"`);
+        printUnused(images, left);
       }
-      return { changes, left };
+      return { changes, roles, left, images };
     },
   );
   if (json) console.log(JSON.stringify({ files }, null, 2));

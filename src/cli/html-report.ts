@@ -2,6 +2,7 @@ import escape from 'escape-html';
 import type { Finding } from '../assets/audit/examine.ts';
 import { formatBytes } from '../assets/files/input.ts';
 import type { FileReport, MaterialSummary } from '../assets/audit/report.ts';
+import type { ImageUse } from '../assets/scan/scan.ts';
 import { describeTotals } from './text-report.ts';
 
 const STYLE = `
@@ -25,7 +26,10 @@ const finding = ({ severity, rule, material, message, fixable }: Finding): strin
 const row = ({ name, role, albedo, metalness, roughness, normals }: MaterialSummary): string =>
   `<tr>${[name, role, albedo, metalness, roughness, normals].map((cell) => `<td>${escape(String(cell ?? '–'))}`).join('')}`;
 
-function section({ file, thumbnail, error, findings, materials, size, gpuBytes }: FileReport): string {
+const imageRow = ({ file, use, reason }: ImageUse): string =>
+  `<tr><td>${escape(file)}<td>${escape(use ?? `unused. ${reason}`)}`;
+
+function section({ file, thumbnail, error, findings, materials, images, size, gpuBytes }: FileReport): string {
   const facts = [
     size && `${size.map((side) => Number(side.toPrecision(3))).join(' × ')} m`,
     gpuBytes && `${formatBytes(gpuBytes)} on the GPU`,
@@ -35,6 +39,7 @@ function section({ file, thumbnail, error, findings, materials, size, gpuBytes }
 <h2>${escape(file)}</h2><small>${facts.filter(Boolean).join(', ')}</small>
 ${materials?.length ? `<table>${head}${materials.map(row).join('')}</table>` : ''}
 ${error ? `<p><b class="error">unreadable</b> ${escape(error)}</p>` : findings.map(finding).join('\n') || '<p><b class="clean">clean</b></p>'}
+${images ? `<table><tr><th>Image<th>Use${images.map(imageRow).join('')}</table>` : ''}
 </div></section>`;
 }
 

@@ -20,8 +20,8 @@ const program = new Command('oldgrowth')
 const COMMANDS: ((program: Command) => void)[] = [addAudit, addFix, addPack, addBake, addSky, addWood];
 for (const add of COMMANDS) add(program);
 
-// A reader such as `head` may close the pipe early.
-process.stdout.on('error', () => process.exit());
+// A reader such as `head` may close the pipe early. The files must still be written.
+process.stdout.on('error', () => {});
 
 program.parseAsync().catch((error) => {
   if (!(error instanceof CommanderError)) console.error(`oldgrowth: ${printable(describeError(error))}`);

@@ -2,11 +2,13 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { formatBytes } from '../assets/files/input.ts';
-import { offOption, plural, positiveNumber, printable } from './text.ts';
+import { SCAN_KINDS, type ScanKind } from '../textures/manifest.ts';
+import { offOption, plural, positiveNumber } from './text.ts';
 
 interface Options {
   output: string;
   tiers: number[];
+  kind?: ScanKind;
   size?: [number, number];
   small?: boolean;
   levels?: boolean;
@@ -39,6 +41,7 @@ export function addPack(program: Command): void {
     .addOption(
       new Option('--tiers <sides>', 'longest side of each tier').argParser(parseTiers).default([2048, 1024], '2k,1k'),
     )
+    .addOption(new Option('--kind <kind>', 'what a scan is of (default: from its name)').choices(SCAN_KINDS))
     .option('--size <metres>', "a scan's real width and height, such as 1x2", parseSize)
     .option('--small', 'trade some quality, and time, for a smaller download')
     .option('--levels', "also write a plant's levels of detail and impostor, for plantForest")
@@ -65,36 +68,36 @@ function progressPrinter(): (share: number) => void {
 }
 
 async function run(input: string, options: Options): Promise<void> {
-  const [{ activeRules }, { packSource }, { Packer }, { runBatch }, { printEntry, printHeading }] = await Promise.all([
-    import('../assets/audit/examine.ts'),
-    import('../assets/jobs.ts'),
-    import('../assets/pack/packer.ts'),
-    import('./batch.ts'),
-    import('./text-report.ts'),
-  ]);
+  const [{ activeRules }, { packSource }, { Packer }, { runBatch }, { printEntry, printHeading, printUnused }] =
+    await Promise.all([
+      import('../assets/audit/examine.ts'),
+      import('../assets/jobs.ts'),
+      import('../assets/pack/packer.ts'),
+      import('./batch.ts'),
+      import('./text-report.ts'),
+    ]);
   activeRules(options);
-  const { output, json, small, threads } = options;
+  const { json, small, threads } = options;
   const cache = options.cache ?? join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'oldgrowth');
   const packer = new Packer({ small, threads, cache: cache || undefined, onProgress: progressPrinter() });
 
   const files = await runBatch(
     input,
-    output,
+    options,
     (source, place) => packSource(source, place, packer, { ...options, sizeMetres: options.size }),
-    (file, { files: written, changes, before, after }) => {
+    (file, { changes, left, images, before, after }) => {
       if (!json) {
         printHeading(file);
         for (const change of changes) printEntry('fixed', change);
+        for (const finding of left) printEntry(finding.severity, finding);
+        printUnused(images, left);
         console.log(`  ${''.padEnd(6)} ${'download'.padStart(10)} ${'GPU memory'.padStart(12)}`);
         for (const { name, downloadBytes, gpuBytes } of [before, ...after])
           console.log(
             `  ${name.padEnd(6)} ${formatBytes(downloadBytes).padStart(10)} ${formatBytes(gpuBytes).padStart(12)}`,
           );
-        console.log(
-          `  wrote ${printable([...written.keys()].at(-1)!)}${written.size > 1 ? ` and ${written.size - 1} more` : ''}`,
-        );
       }
-      return { changes, before, after };
+      return { changes, left, images, before, after };
     },
   ).finally(() => packer.close());
 

@@ -13,23 +13,34 @@ export function addSky(program: Command): void {
 }
 
 async function run(input: string, { output, json }: { output: string; json?: boolean }): Promise<void> {
-  const [{ readFloatImage }, { readWholeFile }, { writeWhole }, { extractSun }, { writeExr, writeHdr }] =
-    await Promise.all([
-      import('../assets/image/float.ts'),
-      import('../assets/files/folder.ts'),
-      import('../assets/files/output.ts'),
-      import('../assets/sky/sun.ts'),
-      import('hdrify'),
-    ]);
+  const [
+    { readFloatImage },
+    { readHeader },
+    { readWholeFile },
+    { writeWhole },
+    { extractSun },
+    { sunLines },
+    { writeExr, writeHdr },
+  ] = await Promise.all([
+    import('../assets/image/float.ts'),
+    import('../assets/image/header.ts'),
+    import('../assets/files/folder.ts'),
+    import('../assets/files/output.ts'),
+    import('../assets/sky/sun.ts'),
+    import('../assets/sky/sun-lines.ts'),
+    import('hdrify'),
+  ]);
   const bytes = await readWholeFile(input);
-  const { width, height, data } = await readFloatImage({ name: basename(input), bytes });
+  const file = { name: basename(input), bytes };
+  const { width, height, data } = await readFloatImage(file);
   const facts = extractSun({ width, height, data });
 
   const isFile = /\.(hdr|exr)$/i.test(output);
   const skyPath = isFile ? output : join(output, /\.exr$/i.test(input) ? 'sky.exr' : 'sky.hdr');
   const sunPath = isFile ? output.replace(/\w+$/, 'json') : join(output, 'sun.json');
   const write = /exr$/i.test(skyPath) ? writeExr : writeHdr;
-  const unchanged = !facts.sun && extname(skyPath).toLowerCase() === extname(input).toLowerCase();
+  const { format, isPlain } = await readHeader(file);
+  const unchanged = !facts.sun && isPlain && extname(skyPath).toLowerCase() === `.${format}`;
   const sky = unchanged ? bytes : write({ width, height, data, linearColorSpace: 'linear-rec709' });
   const text = JSON.stringify(
     facts,
@@ -42,6 +53,7 @@ async function run(input: string, { output, json }: { output: string; json?: boo
       [skyPath, sky],
     ]),
     [input],
+    output,
   );
 
   if (json) return console.log(text);
@@ -54,4 +66,5 @@ async function run(input: string, { output, json }: { output: string; json?: boo
       : `No dominant sun: the 5° around the brightest texel hold ${(100 * brightest.share).toFixed(1)}% of the light. The sky is unchanged.`,
   );
   console.log(printable(`Wrote ${skyPath} and ${sunPath}`));
+  for (const [engine, lines] of Object.entries(sun ? sunLines(sun) : {})) console.log(`\n// ${engine}\n${lines}`);
 }

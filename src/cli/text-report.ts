@@ -2,6 +2,7 @@ import { styleText } from 'node:util';
 import type { Finding } from '../assets/audit/examine.ts';
 import type { Change } from '../assets/fix/repair.ts';
 import type { FileReport } from '../assets/audit/report.ts';
+import type { ImageUse } from '../assets/scan/scan.ts';
 import { plural, printable, printFailure, SEVERITIES } from './text.ts';
 
 const COLORS = { error: 'red', warning: 'yellow', info: 'cyan', fixed: 'green' } as const;
@@ -19,13 +20,21 @@ export function printEntry(label: keyof typeof COLORS, { rule, material, message
     console.log(`          ${line}`);
 }
 
-export function printReport({ file, findings, error }: FileReport): void {
+/** Lists the images that have no use. One that is a finding too is left to that. */
+export function printUnused(images: readonly ImageUse[] = [], findings: readonly Finding[]): void {
+  for (const { file, reason } of images)
+    if (reason && !findings.some(({ message }) => message.startsWith(`"${file}" is not used`)))
+      console.log(`  ${styled('dim', 'unused ')} ${printable(`${file}: ${reason}`)}`);
+}
+
+export function printReport({ file, findings, images, error }: FileReport): void {
   if (error) return printFailure(file, error);
   printHeading(file, findings.length ? '' : ': clean');
   for (const finding of findings) {
     const notes = [finding.role, finding.fixable && 'fixable'].filter(Boolean).join(', ');
     printEntry(finding.severity, finding, notes && ` (${notes})`);
   }
+  printUnused(images, findings);
 }
 
 export function describeTotals(files: readonly FileReport[]): string {

@@ -2,6 +2,10 @@
 import type { Rgb } from '../core/part.ts';
 
 export const MANIFEST_VERSION = 1;
+export const MANIFEST_FILE = 'manifest.json';
+
+export const SCAN_KINDS = ['bark', 'moss', 'ground', 'leaf', 'wood', 'rock', 'other'] as const;
+export type ScanKind = (typeof SCAN_KINDS)[number];
 
 /** One resolution of a set. Each map is a KTX2 file with mips, top row first, at a URL relative to the manifest. */
 export interface ScanTier {
@@ -15,12 +19,18 @@ export interface ScanTier {
   normal?: string;
   /** Linear occlusion in red, roughness in green and height in blue. A map that the scan lacks is a constant. */
   surface: string;
+  /** For KHR_materials_diffuse_transmission: its sRGB colour, with its share in alpha. Absent if the scan has none. */
+  translucency?: string;
+  /** A glTF of one card that binds all these maps. It comes with `translucency`. */
+  gltf?: string;
 }
 
 export interface ScanManifest {
   format: 'oldgrowth-scan';
   version: typeof MANIFEST_VERSION;
   name: string;
+  /** What was scanned, if known. */
+  kind?: ScanKind;
   /** Largest first. */
   tiers: ScanTier[];
   /** Width and height of one repeat, if known. */
@@ -32,9 +42,17 @@ export interface ScanManifest {
   hasHeight: boolean;
   /** The cutoff for which the mips keep their coverage. Absent if the set is opaque. */
   alphaCutoff?: number;
+  /** The `diffuseTransmissionFactor` that goes with `translucency`. */
+  translucencyFactor?: number;
   licence?: string;
   credit?: string;
 }
+
+/** Every file that a manifest lists. */
+export const filesOf = ({ tiers }: ScanManifest): string[] =>
+  tiers.flatMap(({ color, normal, surface, translucency, gltf }) =>
+    [color, normal, surface, translucency, gltf].filter((file) => file !== undefined),
+  );
 
 const isPositive = (value: unknown): boolean => Number.isFinite(value) && (value as number) > 0;
 const isShare = (value: unknown): boolean => typeof value === 'number' && value >= 0 && value <= 1;
@@ -60,14 +78,17 @@ export function parseManifest(json: unknown): ScanManifest {
   for (const tier of tiers) {
     check('tiers', isText(tier?.name) && isPositive(tier.width) && isPositive(tier.height));
     check('color', isRelative(tier.color));
-    check('normal', tier.normal === undefined || isRelative(tier.normal));
     check('surface', isRelative(tier.surface));
+    for (const field of ['normal', 'translucency', 'gltf'] as const)
+      check(field, tier[field] === undefined || isRelative(tier[field]));
   }
   check('sizeMetres', sizeMetres === undefined || listOf(sizeMetres, 2, isPositive));
   check('meanColor', listOf(meanColor, 3, isShare));
   check('meanRoughness', isShare(meanRoughness));
   check('hasHeight', typeof hasHeight === 'boolean');
   check('alphaCutoff', alphaCutoff === undefined || isShare(alphaCutoff));
+  check('kind', manifest.kind === undefined || isText(manifest.kind));
+  check('translucencyFactor', manifest.translucencyFactor === undefined || isShare(manifest.translucencyFactor));
   check('licence', licence === undefined || isText(licence));
   check('credit', credit === undefined || isText(credit));
   return manifest;

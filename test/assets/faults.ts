@@ -31,6 +31,40 @@ const move =
   ({ trunk, crown }) =>
     [trunk.node, crown.node].forEach(change);
 
+/** `color(v, phase)` gives RGBA from the way up a card, and a number that differs from card to card. */
+export function paintVertices({ primitive }, color) {
+  const uvs = primitive.getAttribute('TEXCOORD_0');
+  const values = Array.from({ length: uvs.getCount() }, (_, i) => color(uvs.getElement(i, [])[1], speckle(i >> 2, 3)));
+  primitive.setAttribute('COLOR_0', uvs.clone().setType('VEC4').setArray(Float32Array.from(values.flat())));
+}
+export const windWeights = (v, phase) => [v, phase, 0, 1];
+const vertices =
+  (color) =>
+  ({ crown }) =>
+    paintVertices(crown, color);
+
+/** Adds two more copies of each mesh, named as coarser levels. */
+export function stackLevels({ document, trunk, crown }, apart = 0) {
+  for (const [name, { node }] of Object.entries({ Trunk: trunk, Crown: crown })) {
+    node.setName(`${name}_LOD0`);
+    for (const level of [1, 2]) {
+      const copy = document.createNode(`${name}_LOD${level}`).setMesh(node.getMesh());
+      document
+        .getRoot()
+        .listScenes()[0]
+        .addChild(copy.setTranslation([apart * (2 * level - 3), 0, 0]));
+    }
+  }
+}
+
+const specular =
+  (change) =>
+  ({ document, bark }) =>
+    bark.setExtension(
+      'KHR_materials_specular',
+      change(document.createExtension(KHRMaterialsSpecular).createSpecular()),
+    );
+
 /** Each case: its name, the one thing done to a sound tree, the rules that it breaks, and those that `fix` leaves. */
 export const FAULTS = [
   ['metallic leaves', ({ leaf }) => leaf.setMetallicFactor(0.3), ['metallic-dielectric'], []],
@@ -174,6 +208,46 @@ export const FAULTS = [
     move((node) => node.setScale([100, 100, 100])),
     ['texel-density-low', 'scale-implausible'],
     ['texel-density-low', 'scale-implausible'],
+  ],
+  ['wind weights that stain', vertices(windWeights), ['wind-in-colors'], []],
+  ['wind weights in red alone', vertices((v) => [v, 0, 0, 1]), ['wind-in-colors', 'albedo-out-of-range'], []],
+  ['wind weights that erase', vertices((v) => [1, 1, 1, v]), ['wind-in-colors'], []],
+  ['wind weights beside a real tint', vertices((v) => [0.8, 0.9, 0.6, v]), ['wind-in-colors'], ['wind-in-colors']],
+  ['an autumn tint, which is no fault', vertices((_, phase) => [1, 1 - 0.4 * phase, 1 - 0.8 * phase, 1]), [], []],
+  ['stacked levels', stackLevels, ['lods-stacked'], []],
+  ['levels in a row, which is no fault', (tree) => stackLevels(tree, 5), [], []],
+  ['dark bark', ({ bark }) => bark.setBaseColorFactor([0.45, 0.45, 0.45, 1]), ['albedo-too-dark'], ['albedo-too-dark']],
+  [
+    'dark leaves',
+    ({ leaf }) => leaf.setBaseColorFactor([0.15, 0.15, 0.15, 1]),
+    ['albedo-too-dark'],
+    ['albedo-too-dark'],
+  ],
+  [
+    'a black specular colour at full weight',
+    specular((own) => own.setSpecularColorFactor([0, 0, 0])),
+    ['grazing-too-high'],
+    [],
+  ],
+  ['a specular weight above 1', specular((own) => own.setSpecularFactor(1.4)), ['grazing-too-high'], []],
+  ['a low specular weight, which is no fault', specular((own) => own.setSpecularFactor(0.1)), [], []],
+  [
+    'the index of air',
+    ({ document, leaf }) =>
+      leaf.setExtension('KHR_materials_ior', document.createExtension(KHRMaterialsIOR).createIOR().setIOR(1)),
+    ['grazing-too-high'],
+    [],
+  ],
+  [
+    'black steel',
+    ({ document }) =>
+      addMesh(
+        document,
+        new BoxGeometry(0.3, 0.3, 0.3),
+        document.createMaterial('Steel').setBaseColorFactor([0.1, 0.1, 0.1, 1]).setRoughnessFactor(0.3),
+      ),
+    ['metal-too-dark'],
+    ['metal-too-dark'],
   ],
   ['a toy', move((node) => node.setScale([0.1, 0.1, 0.1])), ['scale-implausible'], ['scale-implausible']],
   ['far from the origin', move((node) => node.setTranslation([30, 0, 0])), ['origin-offset'], ['origin-offset']],

@@ -1,10 +1,11 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import {
   EXTMeshoptCompression,
   EXTTextureWebP,
   KHRDracoMeshCompression,
   KHRMaterialsPBRSpecularGlossiness,
+  KHRMaterialsSpecular,
   KHRMaterialsVariants,
 } from '@gltf-transform/extensions';
 import draco from 'draco3dgltf';
@@ -12,15 +13,16 @@ import { MeshoptEncoder } from 'meshoptimizer';
 import sharp from 'sharp';
 import { BoxGeometry, IcosahedronGeometry } from 'three';
 import { expect, test } from 'vitest';
-import { decodeImage, imageOf } from '../../src/assets/image/decode.ts';
+import { decodeImage, decodeLosslessly, imageOf, LINEAR_OF_BYTE } from '../../src/assets/image/decode.ts';
 import { fixSource } from '../../src/assets/jobs.ts';
 import { writeWhole } from '../../src/assets/files/output.ts';
 import { createIO, readModel, storedRange } from '../../src/assets/model/read.ts';
 import { auditDocument, fix } from '../../src/gltf.ts';
-import { FAULTS } from './faults.ts';
+import { FAULTS, paintVertices, stackLevels, windWeights } from './faults.ts';
 import {
   addMesh,
   auditPath,
+  barkColor,
   grey,
   leafOn,
   normalsOf,
@@ -34,6 +36,7 @@ import {
   validate,
   workspace,
 } from './fixtures.ts';
+import { png16, tga } from './writers.ts';
 
 const folderWith = workspace();
 
@@ -106,6 +109,8 @@ test('everything else is kept: animation, extras, unknown extensions and credits
   ])
     expect(after.json[key], key).toEqual(json[key]);
   json.materials[1].pbrMetallicRoughness.metallicFactor = 0;
+  json.materials[0].extras = { oldgrowth: { role: 'bark' } };
+  json.materials[1].extras = { stiff: 1, oldgrowth: { role: 'leaf' } };
   json.materials[0].occlusionTexture = json.materials[0].pbrMetallicRoughness.metallicRoughnessTexture;
   expect(after.json.materials).toEqual(json.materials);
   expect(
@@ -113,32 +118,39 @@ test('everything else is kept: animation, extras, unknown extensions and credits
   ).toEqual([]);
 });
 
-test.each([KHRDracoMeshCompression, EXTMeshoptCompression])(
-  '$EXTENSION_NAME geometry is copied byte for byte',
-  async (type) => {
-    const { document, leaf } = await soundTree();
-    leaf.setMetallicFactor(1);
-    document.createExtension(type).setRequired(true);
-    await MeshoptEncoder.ready;
-    const io = createIO().registerDependencies({
-      'draco3d.encoder': await draco.createEncoderModule(),
-      'meshopt.encoder': MeshoptEncoder,
-    });
-    const input = await saved(document, io);
-    const { output, changes } = await fixFile(input);
-    const viewsOf = async (path) => {
-      const { json, buffers } = await readModel(path);
-      return json.bufferViews
-        .map(storedRange)
-        .map(({ buffer, byteOffset = 0, byteLength }) =>
-          Buffer.from(buffers[buffer].subarray(byteOffset, byteOffset + byteLength)).toString('hex'),
-        );
-    };
-    expect(rulesOf(changes)).toEqual(['metallic-dielectric']);
-    expect(await viewsOf(output)).toEqual(await viewsOf(input));
-    expect(await validate(readFileSync(output))).toEqual([]);
-  },
-);
+test.each([
+  ['KHR_draco_mesh_compression', KHRDracoMeshCompression],
+  ['EXT_meshopt_compression', EXTMeshoptCompression],
+  ['KHR_meshopt_compression', EXTMeshoptCompression],
+])('%s geometry is copied byte for byte, even where an attribute is renamed', async (name, type) => {
+  const tree = await soundTree();
+  const { document, leaf } = tree;
+  leaf.setMetallicFactor(1);
+  paintVertices(tree.crown, windWeights);
+  document.createExtension(type).setRequired(true);
+  await MeshoptEncoder.ready;
+  const io = createIO().registerDependencies({
+    'draco3d.encoder': await draco.createEncoderModule(),
+    'meshopt.encoder': MeshoptEncoder,
+  });
+  const input = await saved(document, io);
+  writeFileSync(input, readFileSync(input, 'latin1').replaceAll(type.EXTENSION_NAME, name), 'latin1');
+  const { output, changes } = await fixFile(input);
+  const after = await readModel(output);
+  expect(after.json.extensionsRequired).toEqual([name]);
+  expect(after.document.getRoot().listMeshes()[1].listPrimitives()[0].getAttribute('_WIND_0').getCount()).toBe(160);
+  const viewsOf = async (path) => {
+    const { json, buffers } = await readModel(path);
+    return json.bufferViews
+      .map(storedRange)
+      .map(({ buffer, byteOffset = 0, byteLength }) =>
+        Buffer.from(buffers[buffer].subarray(byteOffset, byteOffset + byteLength)).toString('hex'),
+      );
+  };
+  expect(rulesOf(changes)).toEqual(['wind-in-colors', 'metallic-dielectric']);
+  expect(await viewsOf(output)).toEqual(await viewsOf(input));
+  expect(await validate(readFileSync(output))).toEqual([]);
+});
 
 test('a DirectX map that two materials share is flipped once, into its OpenGL twin', async () => {
   const { document, bark, leaf, texture } = await soundTree();
@@ -236,4 +248,113 @@ test('variants, other slots, sparse accessors and an image with a fallback survi
   for (const key of ['meshes', 'accessors', 'textures', 'extensions', 'extensionsUsed', 'extensionsRequired'])
     expect(after[key], key).toEqual(json[key]);
   expect([left, after.materials[2], await validate(readFileSync(output))]).toEqual([[], json.materials[2], []]);
+});
+
+test('roles are recorded for what grows, and a role that the user wrote is kept and obeyed', async () => {
+  const { document, bark } = await soundTree();
+  const lamp = document.createMaterial('Lamp').setBaseColorFactor([0.9, 0.6, 0.3, 1]).setRoughnessFactor(0.3);
+  addMesh(document, new BoxGeometry(0.3, 0.3, 0.3).translate(1, 0.2, 0), lamp);
+  const extrasIn = async ({ output }) => (await readModel(output)).json.materials.map(({ extras }) => extras);
+  const first = await fixFile(await saved(document));
+  expect(first.roles).toEqual([
+    { material: 'A', role: 'bark' },
+    { material: 'B', role: 'leaf' },
+  ]);
+  expect(await extrasIn(first)).toEqual([{ oldgrowth: { role: 'bark' } }, { oldgrowth: { role: 'leaf' } }, undefined]);
+
+  bark.setMetallicRoughnessTexture(null).setExtras({ oldgrowth: { role: 'other' } });
+  const second = await fixFile(await saved(document));
+  expect([second.changes, (await extrasIn(second))[0]]).toEqual([[], { oldgrowth: { role: 'other' } }]);
+});
+
+test('stacked levels leave the scene, and stay in the file', async () => {
+  const tree = await soundTree();
+  stackLevels(tree);
+  const { json } = await readModel((await fixFile(await saved(tree.document))).output);
+  expect([json.scenes[0].nodes.map((node) => json.nodes[node].name), json.nodes.length]).toEqual([
+    ['Trunk_LOD0', 'Crown_LOD0'],
+    6,
+  ]);
+});
+
+test('lowering F90 keeps F0', async () => {
+  const { document, bark } = await soundTree();
+  const specular = document
+    .createExtension(KHRMaterialsSpecular)
+    .createSpecular()
+    .setSpecularColorFactor([0.1, 0.1, 0.1]);
+  bark.setExtension(specular.extensionName, specular);
+  await document.transform(fix({ onReport() {} }));
+  expect([specular.getSpecularFactor(), specular.getSpecularColorFactor()[0]]).toEqual([
+    expect.closeTo(0.2),
+    expect.closeTo(0.5),
+  ]);
+});
+
+test('16-bit normals stay 16-bit in a model, with only green changed', async () => {
+  const { document, bark } = await soundTree();
+  const before = await png16(normalsOf(relief, -1));
+  bark.getNormalTexture().setImage(before);
+  const root = (await readModel((await fixFile(await saved(document))).output)).document.getRoot();
+  const { data } = await decodeLosslessly(imageOf(root.listMaterials()[0].getNormalTexture()));
+  const old = (await decodeLosslessly({ name: '', bytes: before })).data;
+  expect(old.some((value) => value % 257)).toBe(true);
+  expect(data).toEqual(old.map((value, i) => (i % 4 === 1 ? 65_535 - value : value)));
+});
+
+/** The tree as a .gltf whose leaves' colour is `textures/Leaf_BaseColor.png`. */
+async function treeAmong(files, change = () => {}) {
+  const tree = await soundTree();
+  tree.leaf.getBaseColorTexture().setURI('textures/Leaf_BaseColor.png');
+  await change(tree);
+  const { json, resources } = await createIO().writeJSON(tree.document, { basename: 'tree' });
+  return join(folderWith({ ...resources, ...files, 'tree.gltf': JSON.stringify(json) }), 'tree.gltf');
+}
+const GLOW = [124, 149, 39];
+
+test.each([
+  ['left beside it', async () => treeAmong({ 'textures/Leaf_Translucency.tga': tga(paint(() => GLOW)) }), 1],
+  [
+    'as a colour and an amount',
+    async () =>
+      treeAmong({
+        'textures/Leaf_SubsurfaceColor.png': await png(() => GLOW),
+        'textures/Leaf_SubsurfaceAmount.png': await png(() => grey(153)),
+      }),
+    0.6,
+  ],
+  [
+    'bound as emission',
+    () =>
+      treeAmong({}, async ({ leaf, texture }) =>
+        leaf
+          .setEmissiveFactor([1, 1, 1])
+          .setEmissiveTexture((await texture(() => GLOW)).setURI('Leaf_Translucency.png')),
+      ),
+    1,
+  ],
+])('translucency %s passes just the light that was scanned', async (_, make, amount) => {
+  const { output, changes, left } = await fixFile(await make());
+  const leaf = (await readModel(output)).document.getRoot().listMaterials()[1];
+  const through = leaf.getExtension('KHR_materials_diffuse_transmission');
+  const { data } = await decodeImage(imageOf(through.getDiffuseTransmissionColorTexture()));
+  const share = through.getDiffuseTransmissionFactor() * (through.getDiffuseTransmissionTexture() ? data[3] / 255 : 1);
+  expect([0, 1, 2].map((c) => share * LINEAR_OF_BYTE[data[c]])).toEqual(
+    [0.2, 0.3, 0.02].map((value) => expect.closeTo(value * amount, 2)),
+  );
+  expect([rulesOf(changes), left, leaf.getEmissiveTexture()]).toEqual([['translucency-unbound'], [], null]);
+  expect(await validate(readFileSync(output))).toEqual([]);
+});
+
+test('a TGA in a model becomes a PNG, which a browser can load', async () => {
+  const input = await treeAmong({}, ({ bark }) =>
+    bark
+      .getBaseColorTexture()
+      .setURI('bark.tga')
+      .setImage(tga(paint(barkColor))),
+  );
+  const { output, changes } = await fixFile(input);
+  const texture = (await readModel(output)).document.getRoot().listMaterials()[0].getBaseColorTexture();
+  expect([rulesOf(changes), texture.getMimeType()]).toEqual([['image-format'], 'image/png']);
+  expect(Buffer.compare((await decodeImage(imageOf(texture))).data, paint(barkColor).data)).toBe(0);
 });

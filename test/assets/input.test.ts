@@ -1,11 +1,9 @@
-import { mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { zipSync } from 'fflate';
 import { expect, test } from 'vitest';
-import { writeWhole } from '../../src/assets/files/output.ts';
 import { createIO } from '../../src/assets/model/read.ts';
-import { groupScans } from '../../src/assets/scan/scan.ts';
 import { auditPath, png, rulesOf, scanFiles, soundTree, workspace } from './fixtures.ts';
 
 const folderWith = workspace();
@@ -34,12 +32,63 @@ function zipClaiming(size) {
   return zip;
 }
 
+/** A zip of one map, with a field of its directory entry changed. */
+function zipWith(offset, value) {
+  const zip = Buffer.from(zipSync({ 'Bark_Color.png': resources[IMAGE] }));
+  zip.writeUInt16LE(value, zip.lastIndexOf('PK\x01\x02') + offset);
+  return zip;
+}
+
+/** As `zip -r` writes it: names in UTF-8, and no flag that says so. */
+function unflagged(files) {
+  const zip = Buffer.from(zipSync(files));
+  for (let at = 0; (at = zip.indexOf('PK\x01\x02', at + 1)) > 0;) zip[at + 9] &= ~8;
+  return zip;
+}
+
+/** The tree in `models/`, with its images in `Текстуры/` under the names of a scan's maps. */
+function spreadOut() {
+  const uris = ['rough', 'diff', 'nor_gl', 'col'].map((kind) => `Текстуры/oak_${kind}.png`);
+  const images = uris.map((uri) => ({ uri: `../${uri}` }));
+  return {
+    'models/tree.gltf': Buffer.from(JSON.stringify({ ...json, images })),
+    [`models/${BIN}`]: resources[BIN],
+    ...Object.fromEntries(uris.map((uri, i) => [uri, resources[json.images[i].uri]])),
+  };
+}
+
 test.each([
   ['a truncated .glb', () => fileWith('a.glb', glb.subarray(0, 5000)), /truncated: it has 5000 of/],
   ['an empty file', () => fileWith('a.glb', ''), /empty/],
   ['truncated JSON', () => fileWith('a.gltf', '{"asset":'), /damaged or truncated/],
   ['a Git LFS pointer', () => fileWith('a.glb', 'version https://git-lfs.github.com/spec/v1'), /git lfs pull/],
   ['no such file', () => join(folderWith(), 'a.glb'), /no such file/],
+  ['a PNG named .glb', () => fileWith('a.glb', resources[IMAGE]), /unsupported. It is neither binary glTF/],
+  ['glTF 1', () => gltfWith((copy) => (copy.asset.version = '1.0')), /Version 1.0 of glTF is unsupported/],
+  ['a DDS image', () => gltfWith(undefined, { [IMAGE]: 'DDS |'.padEnd(200) }), /format of ".*" is unsupported/],
+  [
+    'geometry in an unknown compression',
+    () =>
+      gltfWith((copy) => {
+        copy.extensionsUsed = copy.extensionsRequired = ['ACME_squeeze'];
+        copy.bufferViews[0].extensions = { ACME_squeeze: {} };
+      }),
+    /ACME_squeeze is unsupported/,
+  ],
+  [
+    'a cut-off image that no rule decodes',
+    () =>
+      gltfWith(
+        (copy) =>
+          (copy.materials[0].emissiveTexture = {
+            index: copy.textures.push({ source: copy.images.push({ uri: 'glow.png' }) - 1 }) - 1,
+          }),
+        { 'glow.png': resources[IMAGE].subarray(0, -20) },
+      ),
+    /"glow.png" is damaged or truncated/,
+  ],
+  ['a zip by an unknown method', () => fileWith('a.zip', zipWith(10, 9)), /Zip method 9.* is unsupported/],
+  ['a zip with a wrong checksum', () => fileWith('a.zip', zipWith(16, 1)), /checksum is wrong/],
   ['another format', () => fileWith('a.fbx', 'x'), /not a \.glb/],
   ['an empty folder', () => folderWith(), /holds no/],
   ['a missing .bin', () => gltfWith(undefined, { [BIN]: null }), /"tree.bin", which is missing/],
@@ -103,6 +152,10 @@ test.each([
   ],
   ['a data URI', () => gltfWith(imageAt(`data:image/png;base64,${Buffer.from(resources[IMAGE]).toString('base64')}`))],
   ['a byte-order mark', () => gltfWith(undefined, { 'tree.gltf': `\ufeff${JSON.stringify(json)}\r\n` })],
+  ['a later minor version', () => gltfWith((copy) => (copy.asset.version = '2.1'))],
+  ['its images in a sister folder', () => folderWith(spreadOut())],
+  ['its images in a sister folder of a zip', () => fileWith('a.zip', zipSync(spreadOut()))],
+  ['a zip that does not flag its UTF-8 names', () => fileWith('a.zip', unflagged(spreadOut()))],
   ['a capital extension', () => fileWith('Моё дерево.GLB', glb)],
   [
     'a zip',
@@ -124,45 +177,6 @@ test('a file cut short anywhere is refused', async () => {
     }),
     { seed: 1, numRuns: 20 },
   );
-});
-
-test.each([
-  [
-    'bark_brown_02',
-    'bark_brown_02_diff_4k.jpg',
-    'bark_brown_02_nor_gl_4k.exr',
-    'bark_brown_02_rough_4k.exr',
-    'bark_brown_02_disp_4k.png',
-  ],
-  [
-    'Bark014',
-    'Bark014_8K-JPG_Color.jpg',
-    'Bark014_8K-JPG_NormalGL.jpg',
-    'Bark014_8K-JPG_Roughness.jpg',
-    'Bark014_8K-JPG_Displacement.jpg',
-  ],
-  [
-    'Bark_06',
-    'Bark_06_4K_Base_Color.png',
-    'Bark_06_4K_Normal.png',
-    'Bark_06_4K_Roughness.png',
-    'Bark_06_4K_Height.png',
-  ],
-  ['Bark06', 'Bark06_2K_BaseColor.PNG', 'Bark06_2K_Normal.PNG', 'Bark06_2K_Roughness.PNG', 'Bark06_2K_Height.PNG'],
-  [
-    'rough_wood',
-    'rough_wood_diff_1k.jpg',
-    'rough_wood_nor_dx_1k.jpg',
-    'rough_wood_rough_1k.jpg',
-    'rough_wood_disp_1k.jpg',
-  ],
-  ['Кора дуба', 'Кора дуба albedo.tif', 'Кора дуба normal (1).tif', 'Кора дуба roughness.tif', 'Кора дуба height.tif'],
-  ['folder', 'color.jpg', 'normal.jpg', 'roughness.jpg', 'height.jpg'],
-])('the maps of %s are known by their names', (name, color, normal, roughness, height) => {
-  const others = ['Bark014.png', 'Bark014_PREVIEW.jpg', 'Bark014.usdc'];
-  expect(groupScans([color, normal, roughness, height, ...others], 'folder')).toEqual([
-    { name, files: { color, normal, roughness, height } },
-  ]);
 });
 
 test("a folder's models, scans and archives are all audited, whatever one of them does", async () => {
@@ -191,22 +205,4 @@ test("a folder's models, scans and archives are all audited, whatever one of the
     ['d/tree.gltf', 'model'],
     ['e', 'scan'],
   ]);
-});
-
-test('output appears whole or not at all, and never replaces input', async () => {
-  const folder = folderWith({ 'in.bin': 'input', file: '' });
-  const at = (name) => join(folder, name);
-  await expect(
-    writeWhole(
-      new Map([
-        [at('new/a'), 'a'],
-        [at('file/b'), 'b'],
-      ]),
-      [],
-    ),
-  ).rejects.toThrow(/EEXIST|ENOTDIR/);
-  mkdirSync(at('links'));
-  symlinkSync('../in.bin', at('links/out.bin'));
-  await expect(writeWhole(new Map([[at('links/out.bin'), 'x']]), [at('in.bin')])).rejects.toThrow('part of the input');
-  expect([readdirSync(folder), readFileSync(at('in.bin'), 'utf8')]).toEqual([['file', 'in.bin', 'links'], 'input']);
 });

@@ -1,11 +1,12 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { writeExr } from 'hdrify';
-import { read } from 'ktx-parse';
+import { read, write } from 'ktx-parse';
 import { encodeToKTX2 } from 'ktx2-encoder';
 import { afterAll, expect, test } from 'vitest';
 import { coverage } from '../../src/assets/image/alpha.ts';
+import { LINEAR_OF_BYTE } from '../../src/assets/image/decode.ts';
 import { packSource } from '../../src/assets/jobs.ts';
 import { transcodeKtx2 } from '../../src/assets/image/ktx2.ts';
 import { writeWhole } from '../../src/assets/files/output.ts';
@@ -48,6 +49,8 @@ async function packPath(input, options = {}, name = 'out') {
 
 const SRGB = 2;
 const LINEAR = 1;
+const [UNSPECIFIED, BT709] = [0, 1];
+const primariesOf = (bytes) => read(bytes).dataFormatDescriptor[0].colorPrimaries;
 const transferOf = (bytes) => read(bytes).dataFormatDescriptor[0].transferFunction;
 const texels = ({ data }) => Array.from({ length: data.length / 4 }, (_, i) => [...data.subarray(4 * i, 4 * i + 4)]);
 const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
@@ -78,6 +81,7 @@ test('a scan becomes tiers with packed data, OpenGL normals, the right colour sp
   for (const [i, tier] of manifest.tiers.entries()) {
     const maps = [tier.color, tier.normal, tier.surface].map(file);
     expect(maps.map(transferOf)).toEqual([SRGB, LINEAR, LINEAR]);
+    expect(maps.map(primariesOf)).toEqual([BT709, UNSPECIFIED, UNSPECIFIED]);
     expect(maps.map((bytes) => [read(bytes).pixelWidth, read(bytes).levels.length])).toEqual(
       Array(3).fill([64 >> i, 7 - i]),
     );
@@ -275,4 +279,78 @@ test('an encoder that fails leaves the pool working', async () => {
   const results = await Promise.allSettled([pool.encode({ ...image, width: 8 }, {}), pool.encode(image, {})]);
   await pool.close();
   expect(results.map(({ status }) => status)).toEqual(['rejected', 'fulfilled']);
+});
+
+test('KTX2 that came with the wrong primaries is reported, and retagged without being encoded again', async () => {
+  const { document, bark } = await soundTree();
+  await document.transform(pack({ size: 64, onReport() {} }));
+  const right = bark.getNormalTexture().getImage();
+  const container = read(right);
+  container.dataFormatDescriptor[0].colorPrimaries = BT709;
+  bark.getNormalTexture().setImage(write(container, { keepWriter: true }));
+  expect(await auditDocument(document)).toMatchObject([{ rule: 'ktx2-invalid', severity: 'info' }]);
+  await document.transform(pack({ size: 64, onReport() {} }));
+  expect(Buffer.compare(bark.getNormalTexture().getImage(), right)).toBe(0);
+});
+
+test('a Unity mask map gives occlusion and roughness, and leaves the bark opaque', async () => {
+  const { file } = await packPath(
+    folderWith({ 'Bark_BaseMap.png': await png(barkColor), 'Bark_MaskMap.png': await png(() => [0, 180, 0, 5]) }),
+    { tiers: [16] },
+  );
+  const { alphaCutoff, meanRoughness } = JSON.parse(file('manifest.json'));
+  expect([alphaCutoff, meanRoughness]).toEqual([undefined, 0.9804]);
+  expect(coverage(await transcodeKtx2(file('color-16.ktx2')), 0.99)).toBe(1);
+  expect(texels(await transcodeKtx2(file('surface-16.ktx2')))[0]).toEqual(
+    [180, 250, 128, 255].map((value) => expect.closeTo(value, -0.6)),
+  );
+});
+
+test('a map that belies its name is not packed, unless the user vouches for it', async () => {
+  const input = folderWith({ 'Bark_Color.png': await png(barkColor), 'Bark_Height.png': await png(normalsOf(relief)) });
+  await expect(packPath(input)).rejects.toThrow('"Bark_Height.png" is named as height, but it looks like a normal map');
+  expect(JSON.parse((await packPath(input, { off: ['map-mismatch'] })).file('manifest.json')).hasHeight).toBe(true);
+});
+
+test.each([
+  ['Moss002', {}, 'moss', 0.9],
+  ['forest_ground_04', {}, 'ground', 0.9],
+  ['mossy_bark', {}, 'bark', 0.85],
+  ['vb2kdfq', { kind: 'moss' }, 'moss', 0.9],
+])('%s packs as its kind, with a roughness to suit', async (name, options, kind, meanRoughness) => {
+  const { file } = await packPath(folderWith({ [`${name}_Color.png`]: await png(barkColor, 8) }), options);
+  expect(JSON.parse(file('manifest.json'))).toMatchObject({ kind, meanRoughness });
+});
+
+test("a leaf's translucency reaches a valid glTF material, and audit reads the whole folder back", async () => {
+  const { file, output } = await packPath(
+    folderWith({
+      'Leaf.png': await png((u, v) => [...LEAF_GREEN, needles(u, v)]),
+      'Leaf_Normal.png': await png(normalsOf(relief)),
+      'Leaf_Gloss.png': await png(() => grey(100)),
+      'Leaf_SubsurfaceColor.png': await png(() => [124, 149, 39]),
+      'Leaf_SubsurfaceAmount.png': await png(() => grey(153)),
+    }),
+    { tiers: [64, 32] },
+  );
+  const { tiers, translucencyFactor } = parseManifest(JSON.parse(file('manifest.json')));
+  expect(await validate(file(tiers[1].gltf), file)).toEqual([]);
+  const [material] = (await readModel(join(output, tiers[1].gltf))).document.getRoot().listMaterials();
+  const through = material.getExtension('KHR_materials_diffuse_transmission');
+  const { data } = await transcodeKtx2(through.getDiffuseTransmissionColorTexture().getImage());
+  expect(through.getDiffuseTransmissionFactor()).toBe(translucencyFactor);
+  expect(((translucencyFactor * data[3]) / 255) * LINEAR_OF_BYTE[data[1]]).toBeCloseTo(0.6 * 0.3, 2);
+  expect(await auditPath(output)).toMatchObject([{ kind: 'scan', findings: [], images: { length: 8 } }]);
+});
+
+test('audit reads a packed scan, and refuses one with a tier cut off or missing', async () => {
+  const { output, file } = await packPath(folderWith(await scanFiles()), { tiers: [64, 32] });
+  for (const path of [output, join(output, 'manifest.json')])
+    expect(await auditPath(path)).toMatchObject([
+      { findings: [], materials: [{ role: 'bark', normals: 'opengl', roughness: expect.closeTo(0.78, 1) }] },
+    ]);
+  writeFileSync(join(output, 'normal-32.ktx2'), file('normal-32.ktx2').subarray(0, -9));
+  expect((await auditPath(output))[0].error).toMatch(/"normal-32.ktx2" is damaged or truncated/);
+  rmSync(join(output, 'normal-32.ktx2'));
+  expect((await auditPath(output))[0].error).toMatch(/"normal-32.ktx2", which is missing/);
 });

@@ -22,7 +22,8 @@ withFiles.each([
   ['assets/models/sketchfab_birch_specgloss', 'alpha-fringe foliage-blended spec-gloss×2 texel-density-low'],
   ['assets/models/sketchfab_coconut_unlit', 'one-material unlit'],
   ['assets/models/sketchfab_twisting_tree', 'one-material origin-offset'],
-  ['assets/models/sketchfab_stump', 'metallic-dielectric origin-offset'],
+  ['assets/models/sketchfab_stump', 'albedo-too-dark metallic-dielectric origin-offset'],
+  ['assets/models/sketchfab_pine_dark_bark', 'albedo-too-dark alpha-fringe'],
   ['assets/models/sketchfab_small_bush', 'alpha-fringe foliage-blended'],
   ['assets/models/sketchfab_grass_patch', 'alpha-fringe scale-implausible'],
   ['assets/models/sketchfab_monstera', 'spec-gloss×2'],
@@ -40,6 +41,7 @@ withFiles.each([
   ['assets/scans/WoodFloor043_1K', 'metalness-unused normal-directx'],
   ['assets/scans/rosewood_veneer1_1k', 'height-missing normal-flat roughness-wrong-channel'],
   ['assets/hdri', 'sky-no-sun'],
+  ['released/597252d/bark', 'ktx2-invalid'],
   ['stands/conifer-gap', ''],
 ])('%s has exactly its known faults', async (path, expected) => {
   const reports = await auditPath(SHARED + path);

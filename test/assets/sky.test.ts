@@ -5,6 +5,8 @@ import { DataTexture, FloatType, RGBAFormat } from 'three';
 import { expect, test } from 'vitest';
 import { readFloatImage } from '../../src/assets/image/float.ts';
 import { extractSun } from '../../src/assets/sky/sun.ts';
+import { sunLines } from '../../src/assets/sky/sun-lines.ts';
+import { onStage } from '../support/index.ts';
 
 const [WIDTH, HEIGHT] = [256, 128];
 const solidAngle = (row) =>
@@ -75,3 +77,52 @@ test('a Radiance header may repeat itself and have Windows line ends', async () 
     Buffer.from(data.buffer).equals(Buffer.from((await readFloatImage({ name: 'sky', bytes: plain })).data.buffer)),
   ).toBe(true);
 });
+
+test.each([
+  ['three-webgl', 'three.js', false],
+  ['babylon-webgl2', 'Babylon.js', false],
+  ['babylon-webgl2', 'Babylon.js', true],
+])(
+  "the printed lines put the light on the panorama's sun: %s, %s, right-handed %s",
+  async (target, engine, rightHanded) => {
+    const image = skyWith(170, 40);
+    const lines = sunLines(extractSun(image).sun)[engine];
+    for (let row = 34; row < 46; row++) image.data.fill(50, 4 * (row * WIDTH + 164), 4 * (row * WIDTH + 176));
+    const bytes = writeHdr({ ...image, linearColorSpace: 'linear-rec709' });
+    const { card, sky } = await onStage(
+      { target, width: 8, height: 8, rightHanded },
+      async (stage, { lines, bytes, isThree }) => {
+        const { scene } = stage;
+        const names = await load(isThree ? 'three' : '@babylonjs/core');
+        const run = new Function('scene', '{ DirectionalLight, Color, Color3, Vector3 }', `${lines}; return sun;`);
+        const sun = run(scene, names);
+        const native = isThree ? sun.position.clone().normalize().toArray() : sun.direction.scale(-1).asArray();
+        // The stage's axes differ from the engine's by a mirror at most.
+        const toSun = [native[0] * stage.toNative([1, 0, 0])[0], native[1], native[2]];
+        const ball = stage.add({
+          geometry: { shape: 'sphere', radius: 1 },
+          material: { colour: [1, 1, 1], roughness: 1 },
+        });
+        stage.setCamera({ eye: toSun.map((value) => 9 * value), target: [0, 0, 0], fov: 0.02 });
+        const card = (await stage.read()).mean();
+        stage.remove(ball);
+
+        const url = URL.createObjectURL(new Blob([bytes]));
+        if (isThree) {
+          scene.background = await new (await load('three/addons/loaders/HDRLoader.js')).HDRLoader().loadAsync(url);
+          scene.background.mapping = names.EquirectangularReflectionMapping;
+        } else {
+          const texture = await new Promise((resolve) => {
+            const cube = new names.HDRCubeTexture(url, scene, 64, false, false, false, false, () => resolve(cube));
+          });
+          scene.createDefaultSkybox(texture, true, 50, 0, false);
+        }
+        stage.setCamera({ eye: [0, 0, 0], target: toSun, fov: 0.02 });
+        return { card, sky: (await stage.read()).mean()[0] };
+      },
+      { lines, bytes, isThree: engine === 'three.js' },
+    );
+    expect(sky).toBeGreaterThan(10);
+    expect(card.slice(0, 3)).toEqual([3, 2.4, 1.5].map((value) => expect.closeTo(value / Math.PI, 1)));
+  },
+);

@@ -1,15 +1,16 @@
 import { execFile } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { zipSync } from 'fflate';
 import { writeHdr } from 'hdrify';
 import { expect, test } from 'vitest';
+import { buildCommandLine } from '../../bench/command-line.ts';
 import { readFloatImage } from '../../src/assets/image/float.ts';
 import { createIO } from '../../src/assets/model/read.ts';
-import { rulesOf, scanFiles, soundTree, workspace } from '../assets/fixtures.ts';
+import { barkColor, png, rulesOf, scanFiles, soundTree, workspace } from '../assets/fixtures.ts';
 
-const MAIN = fileURLToPath(new URL('../../src/cli/main.ts', import.meta.url));
+// As it is shipped, which also starts several times sooner than the source.
+const MAIN = buildCommandLine('test-cli');
 const NAME = '<img src=x onerror=alert(1)>\x1b[2J';
 
 const { document, leaf } = await soundTree();
@@ -23,6 +24,17 @@ const folder = workspace()({
   'trees/A broken.glb': metallic.subarray(0, 200),
   'trees/Бреза & Co.glb': metallic,
   'Bark.zip': zipSync(await scanFiles('Bark', 16)),
+  'app/manifest.json': '{ "name": "My game" }',
+  'app/LICENSE.txt': 'Mine',
+  'app/level.json': '{ "enemies": 3 }',
+  'app/oak.bin': 'Mine',
+  'app/z.glb': 'Mine',
+  'pair/a.glb': metallic,
+  'pair/z.glb': metallic,
+  'scan/license.txt': 'CC0',
+  'scan/Bark_Cavity.png': await png(barkColor, 4),
+  'scan/Bark_Wetness.png': await png(barkColor, 4),
+  ...(await scanFiles('scan/Bark', 16)),
   'sky.hdr': writeHdr({ width: 64, height: 32, data: sky, linearColorSpace: 'linear-rec709' }),
 });
 const read = (path) => readFileSync(join(folder, path));
@@ -30,11 +42,8 @@ const read = (path) => readFileSync(join(folder, path));
 const oldgrowth = (...args) =>
   new Promise((resolve) => {
     const options = { cwd: folder, env: { ...process.env, XDG_CACHE_HOME: join(folder, 'cache') } };
-    execFile(
-      process.execPath,
-      ['--import', import.meta.resolve('tsx'), MAIN, ...args],
-      options,
-      (error, stdout, stderr) => resolve({ code: error?.code ?? 0, stdout, stderr }),
+    execFile(process.execPath, [MAIN, ...args], options, (error, stdout, stderr) =>
+      resolve({ code: error?.code ?? 0, stdout, stderr }),
     );
   });
 
@@ -69,7 +78,7 @@ test('fix does the rest of a batch, and never writes over its input', async () =
     oldgrowth('fix', 'trees', '-o', 'fixed', '--json'),
     oldgrowth('fix', 'sound.glb', '-o', './sound.glb'),
   ]);
-  expect([batch.code, readdirSync(join(folder, 'fixed'))]).toEqual([2, ['Бреза & Co.glb']]);
+  expect([batch.code, readdirSync(join(folder, 'fixed'))]).toEqual([2, ['.oldgrowth-written', 'Бреза & Co.glb']]);
   expect(rulesOf(JSON.parse(batch.stdout).files[1].changes)).toEqual(['metallic-dielectric']);
   expect([over.code, over.stderr, read('sound.glb').equals(sound)]).toEqual([
     2,
@@ -90,7 +99,8 @@ test('pack shows progress and costs, and skips unchanged work', async () => {
 });
 
 test('sky writes the sun, and the sky without it', async () => {
-  expect((await oldgrowth('sky', 'sky.hdr', '-o', 'split.exr')).code).toBe(0);
+  const { code, stdout } = await oldgrowth('sky', 'sky.hdr', '-o', 'split.exr');
+  expect([code, stdout]).toEqual([0, expect.stringMatching(/three.js\nconst sun = [^]*Babylon.js\n[^]*const sun = /)]);
   expect(JSON.parse(read('split.json')).sun.direction).toEqual(
     [0, 0.67, 0.74].map((value) => expect.closeTo(value, 1)),
   );
@@ -107,4 +117,35 @@ test('a wrong argument exits 2 and writes nothing', async () => {
     [2, false],
   ]);
   expect(existsSync(join(folder, 'none'))).toBe(false);
+});
+
+test.each([
+  ['manifest.json', 'pack scan -o app'],
+  ['LICENSE.txt', 'fix scan -o app'],
+  ['level.json', 'sky sky.hdr -o app/level.hdr'],
+  ['oak.bin', 'fix sound.glb -o app/oak.gltf'],
+  ['oak.bin', 'wood sound.glb -o app/oak.gltf --size 64'],
+  ['z.glb', 'fix pair -o app'],
+])('the user\'s %s stops "%s" before it writes anything', async (name, command) => {
+  const contents = () => readdirSync(join(folder, 'app')).map((file) => [file, read(`app/${file}`).toString()]);
+  const before = contents();
+  const { code, stdout, stderr } = await oldgrowth(...command.split(' '));
+  expect([code, contents()]).toEqual([2, before]);
+  expect([stderr.includes(`"${join('app', name)}" exists`), stdout.includes('Wrote')]).toEqual([true, false]);
+});
+
+test('an image that is not used is listed with its reason, and an unknown one is never clean', async () => {
+  const results = await Promise.all(
+    ['audit scan', 'fix scan -o listed/a', 'pack scan -o listed/b'].map((command) => oldgrowth(...command.split(' '))),
+  );
+  expect(results.map(({ code }) => code)).toEqual([1, 0, 0]);
+  for (const { stdout } of results)
+    expect(stdout).toMatch(/map-unknown[^]*Bark_Wetness.png[^]*unused +Bark_Cavity.png: It is made/);
+});
+
+test('pack names every file that it wrote, and replaces its own on a second run', async () => {
+  for (const input of ['sound.glb', 'pair/a.glb']) {
+    const { code, stdout } = await oldgrowth('pack', input, '-o', 'own/oak.glb', '--levels', '--tiers', '8,4');
+    expect([code, stdout]).toEqual([0, expect.stringMatching(/Wrote own.oak.levels, own.oak-4.glb, own.oak.glb\n/)]);
+  }
 });

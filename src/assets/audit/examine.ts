@@ -1,12 +1,12 @@
 import type { Document } from '@gltf-transform/core';
 import type { Role } from '../../scene/roles/classify.ts';
-import { textureReader } from '../image/decode.ts';
+import { MEASURE_SIDE, textureReader } from '../image/decode.ts';
 import { InputError } from '../files/input.ts';
-import { MEASURE_SIDE, measureModel, type ModelFacts, type ReadTexture } from '../model/facts.ts';
+import { type MaterialFacts, measureModel, type ModelFacts, type ReadTexture } from '../model/facts.ts';
 import { RULES } from '../rules/index.ts';
 import type { Budgets, FileFacts, Problem, Rule, Severity } from '../rules/rule.ts';
 import { measureScan, type ScanFacts } from '../scan/facts.ts';
-import type { Scan } from '../scan/scan.ts';
+import { type Scan, scanBytes } from '../scan/scan.ts';
 
 export interface Finding {
   rule: string;
@@ -65,21 +65,22 @@ export async function diagnose<K extends Kind>(
   const { name, role } = subject as { name?: string; role?: Role };
   const diagnoses: Diagnosis[] = [];
   for (const rule of activeRules(options)) {
-    const problem = await rule[kind]?.(subject as never, budgets);
-    if (!problem) continue;
-    const { severity, found, why, cure, repair } = problem;
-    const value = problem.value && Number(problem.value.toPrecision(4));
-    const message = `${found} ${why} ${cure}`;
-    const finding = {
-      rule: rule.name,
-      severity,
-      material: role ? name! : null,
-      message,
-      role,
-      value,
-      fixable: !!repair,
-    };
-    diagnoses.push({ finding, subject, repair });
+    for (const problem of [await rule[kind]?.(subject as never, budgets)].flat()) {
+      if (!problem) continue;
+      const { severity, found, why, cure, repair } = problem;
+      const value = problem.value && Number(problem.value.toPrecision(4));
+      const message = `${found} ${why} ${cure}`;
+      const finding = {
+        rule: rule.name,
+        severity,
+        material: role ? name! : null,
+        message,
+        role,
+        value,
+        fixable: !!repair,
+      };
+      diagnoses.push({ finding, subject, repair });
+    }
   }
   return diagnoses;
 }
@@ -90,11 +91,11 @@ export interface Examination<Facts> {
 }
 
 export async function examineModel(
-  model: { document: Document; name?: string } & Partial<FileFacts>,
+  model: { document: Document; name?: string } & Partial<FileFacts> & Pick<MaterialFacts, 'folderOf'>,
   options: AuditOptions,
   readTexture: ReadTexture = textureReader(MEASURE_SIDE),
 ): Promise<Examination<ModelFacts>> {
-  const facts = await measureModel(model.document, model.name ?? '', readTexture);
+  const facts = await measureModel(model, readTexture);
   const diagnoses: Diagnosis[] = [];
   for (const material of facts.materials) diagnoses.push(...(await diagnose('material', material, options)));
   diagnoses.push(...(await diagnose('model', facts, options)));
@@ -102,11 +103,15 @@ export async function examineModel(
   return { facts, diagnoses };
 }
 
-export const scanBytes = ({ maps }: Scan): number =>
-  Object.values(maps).reduce((sum, { bytes }) => sum + bytes.length, 0);
+export const isOn = (rule: string, { off }: AuditOptions): boolean => !off?.includes(rule);
 
 export async function examineScan(scan: Scan, options: AuditOptions): Promise<Examination<ScanFacts>> {
-  const facts = await measureScan(scan);
-  const file = await diagnose('file', { byteLength: scanBytes(scan) }, options);
-  return { facts, diagnoses: [...(await diagnose('scan', facts, options)), ...file] };
+  const facts = await measureScan(scan, !isOn('map-mismatch', options));
+  const diagnoses = [
+    ...(await diagnose('scan', facts, options)),
+    ...(await diagnose('file', { byteLength: scanBytes(scan) }, options)),
+  ];
+  // Editing a packed scan would mean compressing it a second time.
+  for (const { finding } of scan.manifest ? diagnoses : []) finding.fixable = false;
+  return { facts, diagnoses };
 }

@@ -6,7 +6,8 @@ import type { MaterialFacts } from '../model/facts.ts';
 import type { NormalConvention } from '../image/normal-map.ts';
 import { readModelIn } from '../model/read.ts';
 import type { ScanFacts } from '../scan/facts.ts';
-import { readScan } from '../scan/scan.ts';
+import { readPackedScan } from '../scan/packed.ts';
+import { accountFor, type ImageUse, readScan } from '../scan/scan.ts';
 import { extractSun } from '../sky/sun.ts';
 import type { Source } from '../sources.ts';
 import { modelThumbnail, skyThumbnail, thumbnail } from './thumbnail.ts';
@@ -28,6 +29,8 @@ export interface FileReport {
   error?: string;
   kind?: 'model' | 'scan' | 'sky';
   materials?: MaterialSummary[];
+  /** Each image of a scan, with its use or the reason why it has none. */
+  images?: ImageUse[];
   /** World bounds in metres. */
   size?: number[];
   gpuBytes?: number;
@@ -54,13 +57,19 @@ export async function reportOn(source: Source, options: AuditOptions & { thumbna
   try {
     if (source.kind === 'unreadable') throw source.error;
     const { kind, folder } = source;
-    if (kind === 'scan') {
-      const { facts, diagnoses } = await examineScan(await readScan(folder, source.scan), options);
-      const picture = options.thumbnails
-        ? await thumbnail((facts.maps.color ?? Object.values(facts.maps)[0]).image)
-        : undefined;
-      const materials = [summarise(facts)];
-      return { file, findings: findingsOf(diagnoses), kind, materials, gpuBytes: facts.gpuBytes, thumbnail: picture };
+    if (kind === 'scan' || kind === 'packed') {
+      const scan = await (kind === 'scan' ? readScan(folder, source.scan) : readPackedScan(folder, source.manifest));
+      const { facts, diagnoses } = await examineScan(scan, options);
+      const shown = facts.maps.color ?? Object.values(facts.maps)[0];
+      return {
+        file,
+        findings: findingsOf(diagnoses),
+        kind: 'scan',
+        materials: [summarise(facts)],
+        images: accountFor(scan),
+        gpuBytes: facts.gpuBytes,
+        thumbnail: options.thumbnails && shown ? await thumbnail(shown.image) : undefined,
+      };
     }
     const { name } = source;
     if (kind === 'sky') {

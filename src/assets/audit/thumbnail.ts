@@ -1,8 +1,9 @@
 import { cross, dot, normalize, vec3, type Vec3 } from '../../shading/gpu.ts';
 import type { Image, MeshPart } from '../../core/part.ts';
 import { boundsOf } from '../model/bounds.ts';
-import type { FloatImage } from '../image/float.ts';
-import { LINEAR_OF_BYTE, openTexels, toSrgbByte } from '../image/decode.ts';
+import type { FloatImage } from '../image/file.ts';
+import { openTexels } from '../image/sharp.ts';
+import { LINEAR_OF_BYTE, toSrgbByte } from '../image/decode.ts';
 import { texelOffset } from '../model/sampling.ts';
 import { triangleCount } from '../model/surface-points.ts';
 
@@ -14,7 +15,7 @@ const MOST_TRIANGLES = 400_000;
 
 /** A small data URL. */
 export async function thumbnail(image: Image): Promise<string> {
-  const bytes = await (await openTexels(image)).resize(SIDE, SIDE, { fit: 'inside' }).webp({ effort: 1 }).toBuffer();
+  const bytes = await openTexels(image).resize(SIDE, SIDE, { fit: 'inside' }).webp({ effort: 1 }).toBuffer();
   return `data:image/webp;base64,${bytes.toString('base64')}`;
 }
 

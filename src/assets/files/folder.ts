@@ -1,19 +1,32 @@
 import { readdir, readFile, realpath, stat } from 'node:fs/promises';
-import { isAbsolute, join, posix, relative, sep } from 'node:path';
-import { buffer } from 'node:stream/consumers';
-import { promisify } from 'node:util';
-import type { Entry, Options, ZipFile } from 'yauzl';
-import { checkFileSize, formatBytes, InputError, LIMITS, reading } from './input.ts';
+import { isAbsolute, join, relative, sep } from 'node:path';
+import { checkFileSize, InputError } from './input.ts';
 
-/** A folder on disk or in an archive. Nothing outside it can be read through it. */
+/** A folder on disk or in an archive. Nothing outside the one that the user gave can be read through it. */
 export interface Folder {
   /** Its place on disk, unless it is in an archive. */
   path?: string;
+  /** The way to it from the folder that the user gave, with a slash after each step. */
+  way: string;
+  /** The folder that the user gave has none. */
+  parent?: Folder;
   list(): Promise<{ files: string[]; folders: string[] }>;
   enter(name: string): Folder;
   /** Reads a file that `list` gave. */
   read(name: string): Promise<Uint8Array>;
 }
+
+export interface FolderEntry {
+  folder: Folder;
+  name: string;
+}
+
+/** Hidden files, the Finder's litter and installed packages. */
+export const isIgnored = (name: string): boolean => /^(\.|__MACOSX$|node_modules$)/.test(name);
+
+/** Nothing, if the folder is in an archive. */
+export const pathsOnDisk = ({ path }: Folder, names: readonly string[]): string[] =>
+  path ? names.map((name) => join(path, name)) : [];
 
 export function isInside(folder: string, path: string): boolean {
   const way = relative(folder, path);
@@ -27,102 +40,42 @@ export async function readWholeFile(path: string, name = path): Promise<Uint8Arr
   return readFile(path);
 }
 
-export function diskFolder(path: string, root = path): Folder {
-  let listing: ReturnType<Folder['list']> | undefined;
-  const list = async (): ReturnType<Folder['list']> => {
-    const entries = await readdir(path, { withFileTypes: true });
-    const names = (folders: boolean): string[] =>
-      entries.flatMap((entry) => (entry.isDirectory() === folders ? [entry.name] : [])).sort();
-    return { files: names(false), folders: names(true) };
+export function diskFolder(root: string): Folder {
+  const folderAt = (path: string, way: string, parent?: Folder): Folder => {
+    let listing: ReturnType<Folder['list']> | undefined;
+    const list = async (): ReturnType<Folder['list']> => {
+      const entries = await readdir(path, { withFileTypes: true });
+      const names = (folders: boolean): string[] =>
+        entries.flatMap((entry) => (entry.isDirectory() === folders ? [entry.name] : [])).sort();
+      return { files: names(false), folders: names(true) };
+    };
+    const folder: Folder = {
+      path,
+      way,
+      parent,
+      list: () => (listing ??= list()),
+      enter: (name) => folderAt(join(path, name), `${way}${name}/`, folder),
+      async read(name) {
+        const target = await realpath(join(path, name));
+        if (!isInside(await realpath(root), target))
+          throw new InputError(`"${name}" is a link that leaves its folder.`);
+        return readWholeFile(target, name);
+      },
+    };
+    return folder;
   };
-  return {
-    path,
-    list: () => (listing ??= list()),
-    enter: (name) => diskFolder(join(path, name), root),
-    async read(name) {
-      const target = await realpath(join(path, name));
-      if (!isInside(await realpath(root), target)) throw new InputError(`"${name}" is a link that leaves its folder.`);
-      return readWholeFile(target, name);
-    },
-  };
+  return folderAt(root, '');
 }
 
-/** Opens a .zip. Entries are inflated one at a time, in memory, and never past their declared size. */
-export async function openArchive(path: string): Promise<{ folder: Folder; close(): void }> {
-  const { default: yauzl } = await import('yauzl');
-  const open = promisify<string, Options, ZipFile>(yauzl.open);
-  const zip = await reading('The archive', () => open(path, { lazyEntries: true, autoClose: false }));
-  const entries = await reading('The archive', () => listEntries(zip)).catch((error) => {
-    zip.close();
-    throw error;
-  });
+/** A name as Windows and macOS compare it. */
+export const folded = (name: string): string => name.normalize().toLowerCase();
 
-  const folderAt = (prefix: string): Folder => ({
-    async list() {
-      const below = [...entries.keys()].filter((name) => name.startsWith(prefix)).sort();
-      const steps = below.map((name) => name.slice(prefix.length).split('/'));
-      return {
-        files: steps.filter((step) => step.length === 1).map(([name]) => name),
-        folders: [...new Set(steps.filter((step) => step.length > 1).map(([name]) => name))],
-      };
-    },
-    enter: (name) => folderAt(`${prefix}${name}/`),
-    read: (name) =>
-      reading(`"${name}"`, async () => {
-        const entry = entries.get(prefix + name)!;
-        if (entry.isEncrypted()) throw new InputError(`"${name}" is encrypted. Unpack the archive first.`);
-        const stream = await new Promise<NodeJS.ReadableStream>((resolve, reject) =>
-          zip.openReadStream(entry, (error, opened) => (error ? reject(error) : resolve(opened))),
-        );
-        return buffer(stream);
-      }),
-  });
-  return { folder: folderAt(''), close: () => zip.close() };
-}
-
-function listEntries(zip: ZipFile): Promise<Map<string, Entry>> {
-  if (zip.entryCount > LIMITS.archiveEntries)
-    throw new InputError(`The archive holds ${zip.entryCount} entries, past the limit of ${LIMITS.archiveEntries}.`);
-  return new Promise<Map<string, Entry>>((resolve, reject) => {
-    const entries = new Map<string, Entry>();
-    zip.on('entry', (entry: Entry) => {
-      if (!entry.fileName.endsWith('/')) entries.set(posix.normalize(entry.fileName), entry);
-      zip.readEntry();
-    });
-    zip.on('end', () => resolve(entries));
-    zip.on('error', (error: Error) => {
-      const escapes = /^(invalid relative|absolute) path/.test(error.message);
-      reject(escapes ? new InputError(`An entry leaves the archive (${error.message}).`) : error);
-    });
-    zip.readEntry();
-  }).then((entries) => {
-    let total = 0;
-    for (const [name, { uncompressedSize }] of entries) {
-      checkFileSize(name, uncompressedSize);
-      total += uncompressedSize;
-    }
-    if (total > LIMITS.archiveBytes)
-      throw new InputError(`The archive unpacks to ${formatBytes(total)}, past the limit of 8 GiB.`);
-    return entries;
-  });
-}
-
-/** Finds a relative path as Windows and macOS would: an exact name first, then any letter case and Unicode form. */
-export async function locate(folder: Folder, path: string): Promise<{ folder: Folder; name: string } | undefined> {
-  const fold = (name: string): string => name.normalize().toLowerCase();
+/** Finds a relative path: an exact name first, then any letter case and Unicode form. */
+export async function locate(folder: Folder, path: string): Promise<FolderEntry | undefined> {
   const [step, ...rest] = path.split('/');
   const listing = await folder.list();
   const names = rest.length ? listing.folders : listing.files;
-  const name = names.includes(step) ? step : names.find((other) => fold(other) === fold(step));
+  const name = names.includes(step) ? step : names.find((other) => folded(other) === folded(step));
   if (name === undefined) return undefined;
   return rest.length ? locate(folder.enter(name), rest.join('/')) : { folder, name };
-}
-
-/** The text of the licence and credit files that lie in a folder. */
-export async function readCredits(folder: Folder): Promise<string | undefined> {
-  const names = (await folder.list()).files.filter((name) =>
-    /^(licen[cs]e|copying|credits?|source|attribution)(\.(txt|md))?$/i.test(name),
-  );
-  const texts = await Promise.all(names.map(async (name) => new TextDecoder().decode(await folder.read(name))));
-  return texts.join('\n').replaceAll('\r\n', '\n').trim() || undefined;
 }

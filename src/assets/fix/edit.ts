@@ -1,12 +1,19 @@
 /** Changes to materials, textures and scan maps, for the rules' repairs. */
 import type { Material, Texture } from '@gltf-transform/core';
-import type { Image } from '../../core/part.ts';
-import { decodeImage, encodeImage, imageOf, readHeader } from '../image/decode.ts';
+import { decodeLosslessly, imageOf } from '../image/decode.ts';
+import { encodeImage, renamedFor } from '../image/encode.ts';
+import type { ImageFile, Texels } from '../image/file.ts';
+import { readHeader } from '../image/header.ts';
 import type { MaterialFacts } from '../model/facts.ts';
 import { type Slot, transformOf } from '../model/sampling.ts';
-import type { MapKind, Scan } from '../scan/scan.ts';
+import type { MapKind } from '../scan/kinds.ts';
+import type { Scan } from '../scan/scan.ts';
 
-type Edit = (image: Image) => Image | Promise<Image>;
+/** It gets the texels at the depth of their file, so that none of it is lost. */
+type Edit = (image: Texels) => Texels | Promise<Texels>;
+
+const applyEdit = async (file: ImageFile, edit: Edit): ReturnType<typeof encodeImage> =>
+  encodeImage(await edit(await decodeLosslessly(file)), await readHeader(file));
 
 /** The material to change. Primitives that had none get one with glTF's defaults. */
 export function ownMaterial(facts: MaterialFacts): Material {
@@ -26,8 +33,7 @@ export function copyMapping(from: Slot['info'], to: Slot['info']): void {
 export const isEditable = (slot: Slot): boolean => slot.texture.getMimeType() !== 'image/ktx2';
 
 export function setTextureImage(texture: Texture, bytes: Uint8Array, format: string): Texture {
-  const uri = texture.getURI().replace(/\.\w+$/, `.${format === 'jpeg' ? 'jpg' : format}`);
-  return texture.setImage(bytes).setMimeType(`image/${format}`).setURI(uri);
+  return texture.setImage(bytes).setMimeType(`image/${format}`).setURI(renamedFor(texture.getURI(), format));
 }
 
 const copies = new WeakMap<Texture, Map<Edit, Texture>>();
@@ -36,8 +42,7 @@ const copies = new WeakMap<Texture, Map<Edit, Texture>>();
 export async function editedTexture({ texture }: Slot, edit: Edit): Promise<Texture> {
   const known = copies.get(texture) ?? new Map<Edit, Texture>();
   if (known.has(edit)) return known.get(edit)!;
-  const file = imageOf(texture);
-  const { bytes, format } = await encodeImage(await edit(await decodeImage(file)), (await readHeader(file)).format);
+  const { bytes, format } = await applyEdit(imageOf(texture), edit);
   // One edge is the root's.
   const shared = texture.getGraph().listParentEdges(texture).length > 2;
   const edited = setTextureImage(shared ? texture.clone() : texture, bytes, format);
@@ -47,7 +52,7 @@ export async function editedTexture({ texture }: Slot, edit: Edit): Promise<Text
 
 export async function editScanMap(scan: Scan, kind: MapKind, edit: Edit): Promise<void> {
   const map = scan.maps[kind]!;
-  const { bytes, format } = await encodeImage(await edit(await decodeImage(map)), (await readHeader(map)).format);
-  const name = format === 'png' && !/png$/i.test(map.name) ? map.name.replace(/\w+$/, 'png') : map.name;
+  const { bytes, format } = await applyEdit(map, edit);
+  const name = format === (await readHeader(map)).format ? map.name : renamedFor(map.name, format);
   scan.maps[kind] = { ...map, name, bytes };
 }

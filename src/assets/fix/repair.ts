@@ -1,22 +1,29 @@
 import { type AuditOptions, type Examination, examineModel, examineScan, type Finding } from '../audit/examine.ts';
-import { textureReader } from '../image/decode.ts';
-import { MEASURE_SIDE, type ModelFacts } from '../model/facts.ts';
+import { MEASURE_SIDE, textureReader } from '../image/decode.ts';
+import type { ModelFacts } from '../model/facts.ts';
 import type { ScanFacts } from '../scan/facts.ts';
 import type { Scan } from '../scan/scan.ts';
+import { type RecordedRole, recordRoles } from './roles.ts';
 
 export type Change = Pick<Finding, 'rule' | 'material' | 'message'>;
 
 export interface FixReport {
   changes: Change[];
+  /** The roles that were written into the materials' extras. */
+  roles?: RecordedRole[];
   /** What an audit of the result finds. */
   left: Finding[];
 }
 
 /**
  * Makes one repair to each subject and measures again, until none is left: one fault can hide another (an unlit
- * material is often metallic too), and a second run must find nothing to do.
+ * material is often metallic too), and a second run must find nothing to do. `finish` runs when no repair is
+ * left, and says whether it changed anything.
  */
-async function repairAll<Facts>(examine: () => Promise<Examination<Facts>>): Promise<FixReport & { facts: Facts }> {
+async function repairAll<Facts>(
+  examine: () => Promise<Examination<Facts>>,
+  finish?: (facts: Facts) => boolean,
+): Promise<FixReport & { facts: Facts }> {
   const changes: Change[] = [];
   const tried = new Map<unknown, Set<string>>();
   for (;;) {
@@ -31,7 +38,7 @@ async function repairAll<Facts>(examine: () => Promise<Examination<Facts>>): Pro
       stale.add(subject);
       changes.push({ rule: finding.rule, material: finding.material, message: await repair() });
     }
-    if (!stale.size) return { changes, left: diagnoses.map(({ finding }) => finding), facts };
+    if (!stale.size && !finish?.(facts)) return { changes, left: diagnoses.map(({ finding }) => finding), facts };
   }
 }
 
@@ -46,7 +53,15 @@ export async function fixModel(
   const extensions = root.listExtensionsUsed().filter((extension) => extension.listProperties().length);
 
   const readTexture = textureReader(MEASURE_SIDE);
-  const report = await repairAll(() => examineModel(model, options, readTexture));
+  const roles: RecordedRole[] = [];
+  const report = await repairAll(
+    () => examineModel(model, options, readTexture),
+    ({ materials }) => {
+      const recorded = recordRoles(materials);
+      roles.push(...recorded);
+      return recorded.length > 0;
+    },
+  );
 
   // Drop only what the repairs left unused.
   for (const extension of extensions) {
@@ -54,7 +69,7 @@ export async function fixModel(
     if (!extension.listProperties().length) extension.dispose();
   }
   for (const texture of used) if (!isUsed(texture)) texture.dispose();
-  return report;
+  return { ...report, roles };
 }
 
 /** Repairs a scan's maps in place. */

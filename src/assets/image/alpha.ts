@@ -1,18 +1,27 @@
 import type { Image } from '../../core/part.ts';
-import { leastAlpha } from './decode.ts';
+import { blankLike, copyOf, roundingOf, type Texels, whiteOf } from './file.ts';
 
 /** Below this a texel shows nothing, so its colour is free. JPEG masks never reach 0. */
-const CLEAR = 16;
-const SOLID = 128;
+const CLEAR = 16 / 255;
+const SOLID = 0.5;
+
+/** From 0 to 1. */
+export function leastAlpha(image: Texels): number {
+  const { data } = image;
+  let least = whiteOf(image);
+  for (let i = 3; i < data.length && least; i += 4) if (data[i] < least) least = data[i];
+  return least / whiteOf(image);
+}
 
 /** Gives each texel with alpha under `below` the colour of the solid texels near it, for filters to blend with. */
-export function bleed(image: Image, below = CLEAR): Image {
-  const { width, height } = image;
-  const data = new Uint8Array(image.data);
-  if (width * height === 1) return { width, height, data };
+export function bleed<Picture extends Texels>(image: Picture, below = CLEAR): Picture {
+  const result = copyOf(image);
+  const { width, height, data } = result;
+  if (width * height === 1) return result;
+  const [white, rounding] = [whiteOf(image), roundingOf(image)];
   // Average the solid texels into an image half the size, fill that, and take the missing colours from it.
-  const half = { width: (width + 1) >> 1, height: (height + 1) >> 1 };
-  const reduced = new Uint8Array(half.width * half.height * 4);
+  const half = blankLike(image, (width + 1) >> 1, (height + 1) >> 1);
+  const reduced = half.data;
   let solid = false;
   for (let y = 0, to = 0; y < height; y += 2) {
     for (let x = 0; x < width; x += 2, to += 4) {
@@ -22,36 +31,36 @@ export function bleed(image: Image, below = CLEAR): Image {
         count = 0;
       for (let k = 0; k < 4; k++) {
         const at = 4 * (Math.min(y + (k >> 1), height - 1) * width + Math.min(x + (k & 1), width - 1));
-        if (data[at + 3] < SOLID) continue;
+        if (data[at + 3] < SOLID * white) continue;
         r += data[at];
         g += data[at + 1];
         b += data[at + 2];
         count++;
       }
       if (!count) continue;
-      reduced[to] = r / count + 0.5;
-      reduced[to + 1] = g / count + 0.5;
-      reduced[to + 2] = b / count + 0.5;
-      reduced[to + 3] = 255;
+      reduced[to] = r / count + rounding;
+      reduced[to + 1] = g / count + rounding;
+      reduced[to + 2] = b / count + rounding;
+      reduced[to + 3] = white;
       solid = true;
     }
   }
-  if (!solid) return { width, height, data };
-  const filled = bleed({ ...half, data: reduced }).data;
+  if (!solid) return result;
+  const filled = bleed(half).data;
   for (let y = 0, at = 0; y < height; y++) {
     for (let x = 0; x < width; x++, at += 4) {
-      if (data[at + 3] >= below) continue;
+      if (data[at + 3] >= below * white) continue;
       const from = 4 * ((y >> 1) * half.width + (x >> 1));
       for (let c = 0; c < 3; c++) data[at + c] = filled[from + c];
     }
   }
-  return { width, height, data };
+  return result;
 }
 
 /** Of the clear texels that touch a visible one, the shares that are black and white where the picture is not. */
 export function measureFringe(image: Image): { black: number; white: number } {
   const { width, height, data } = image;
-  const clear = leastAlpha(image) === 0 ? 1 : CLEAR;
+  const clear = leastAlpha(image) === 0 ? 1 : 255 * CLEAR;
   const shows = (at: number): boolean => data[at + 3] >= clear;
   let [edges, black, white] = [0, 0, 0];
   let bled: Uint8Array | undefined;
@@ -77,8 +86,15 @@ export function coverage({ data }: Image, cutoff: number): number {
   return (4 * kept) / data.length;
 }
 
-/** Copies one channel between images of the same size. */
-export function copyChannel(from: Image, fromChannel: number, to: Image, toChannel: number): Image {
-  for (let i = 0; i < to.data.length; i += 4) to.data[i + toChannel] = from.data[i + fromChannel];
+/** Copies one channel between images of the same size, and of any depth. */
+export function copyChannel<To extends Texels>(from: Texels, fromChannel: number, to: To, toChannel: number): To {
+  const [scale, rounding] = [whiteOf(to) / whiteOf(from), roundingOf(to)];
+  for (let i = 0; i < to.data.length; i += 4) to.data[i + toChannel] = from.data[i + fromChannel] * scale + rounding;
   return to;
+}
+
+export function invertChannel<Picture extends Texels>(image: Picture, channel: number): Picture {
+  const white = whiteOf(image);
+  for (let i = channel; i < image.data.length; i += 4) image.data[i] = white - image.data[i];
+  return image;
 }

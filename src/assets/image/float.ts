@@ -1,52 +1,66 @@
-import type { ImageFile, ImageHeader } from './file.ts';
-import { InputError, LIMITS, reading } from '../files/input.ts';
+import { InputError, reading } from '../files/input.ts';
+import { readExr } from './exr.ts';
+import { type FloatImage, type ImageFile, toRgba } from './file.ts';
+import { readHeader } from './header.ts';
+import { readRadiance } from './radiance.ts';
+import { openBytes } from './sharp.ts';
 
-/** Linear RGBA, top row first. */
-export interface FloatImage {
-  width: number;
-  height: number;
-  data: Float32Array;
-}
+/** Reads a Radiance, OpenEXR or float TIFF image. It may come reduced, but not to less than `side` texels. */
+export function readFloatImage({ holds = 'color', ...rest }: ImageFile, side = Infinity): Promise<FloatImage> {
+  const file = { ...rest, holds };
+  return reading(`The image "${file.name}"`, async () => {
+    const { format, isFloat, width, height, hasAlpha } = await readHeader(file);
+    if (!isFloat) throw new InputError(`"${file.name}" is not a Radiance .hdr, an OpenEXR or a float TIFF image.`);
+    const step = Math.max(1, Math.min(Math.floor(Math.max(width, height) / side), width, height));
+    if (format !== 'tiff') return reduce(await (format === 'exr' ? readExr(file) : readRadiance(file)), step);
 
-const isExr = (bytes: Uint8Array): boolean => bytes[0] === 0x76 && bytes[1] === 0x2f && bytes[2] === 0x31;
-export const isFloatImage = (bytes: Uint8Array): boolean => isExr(bytes) || (bytes[0] === 0x23 && bytes[1] === 0x3f);
-
-/** The last line of a Radiance header. */
-const SIZE_LINE = /^ *[-+][XY] +(\d+) +[-+][XY] +(\d+).*\r?\n/m;
-
-function withUnixLineEnds(bytes: Uint8Array): Uint8Array {
-  const { input, index, 0: line } = SIZE_LINE.exec(Buffer.from(bytes.subarray(0, 2 ** 20)).toString('latin1'))!;
-  const header = input.slice(0, index) + line;
-  if (!header.includes('\r')) return bytes;
-  return Buffer.concat([Buffer.from(header.replaceAll('\r', ''), 'latin1'), bytes.subarray(header.length)]);
-}
-
-/** The size of a Radiance or OpenEXR image, which the decoder does not tell until it has allocated for it. */
-export function readFloatHeader(bytes: Uint8Array): ImageHeader {
-  const head = Buffer.from(bytes.subarray(0, 2 ** 20));
-  const kind = { hasAlpha: false, bitDepth: 16 };
-  if (!isExr(bytes)) {
-    const size = SIZE_LINE.exec(head.toString('latin1'));
-    if (!size) throw new Error('its header gives no size');
-    return { ...kind, format: 'hdr', width: Number(size[2]), height: Number(size[1]) };
-  }
-  const attribute = 'dataWindow\0box2i\0';
-  const at = head.indexOf(attribute);
-  if (at < 0) throw new Error('its header gives no size');
-  const [left, top, right, bottom] = [1, 2, 3, 4].map((i) => head.readInt32LE(at + attribute.length + 4 * i));
-  return { ...kind, format: 'exr', width: right - left + 1, height: bottom - top + 1 };
-}
-
-export function readFloatImage({ name, bytes, isColor = true }: ImageFile): Promise<FloatImage> {
-  return reading(`The image "${name}"`, async () => {
-    if (!isFloatImage(bytes)) throw new InputError(`"${name}" is neither a Radiance .hdr nor an OpenEXR image.`);
-    const { width, height } = readFloatHeader(bytes);
-    if (width * height > LIMITS.floatImageTexels)
-      throw new InputError(`The image "${name}" is ${width}×${height}, past the limit of 8192×8192 float texels.`);
-    const { readExr, readHdr, convertLinearColorSpace } = await import('hdrify');
-    const image = isExr(bytes) ? readExr(bytes) : readHdr(withUnixLineEnds(bytes), { headerStrict: false });
-    return !isColor || image.linearColorSpace === 'linear-rec709'
-      ? image
-      : convertLinearColorSpace(image, 'linear-rec709');
+    // Left to itself, sharp would take grey floats for bytes, and RGB floats for a colour to encode as sRGB.
+    const { space } = await openBytes(file.bytes).metadata();
+    const image = openBytes(file.bytes).pipelineColourspace(space).toColourspace(space);
+    // It reduces as it reads, which saves a gigabyte at 8K. But that would erase what lies under clear texels.
+    if (step > 1 && !hasAlpha) image.resize(Math.floor(width / step), Math.floor(height / step), { kernel: 'linear' });
+    const { data, info } = await image.raw({ depth: 'float' }).toBuffer({ resolveWithObject: true });
+    const floats = new Float32Array(data.buffer, data.byteOffset, data.length / 4);
+    return reduce(toRgba({ width: info.width, height: info.height, data: floats }), hasAlpha ? step : 1);
   });
+}
+
+/** Averages squares of `step` texels a side. */
+function reduce(image: FloatImage, step: number): FloatImage {
+  if (step === 1) return image;
+  const [width, height] = [Math.floor(image.width / step), Math.floor(image.height / step)];
+  const data = new Float32Array(4 * width * height);
+  const weight = 1 / step ** 2;
+  for (let y = 0; y < height * step; y++) {
+    let from = 4 * y * image.width;
+    for (let x = 0, to = 4 * Math.floor(y / step) * width; x < width; x++, to += 4)
+      for (let i = 0; i < 4 * step; i++) data[to + (i & 3)] += weight * image.data[from++];
+  }
+  return { width, height, data };
+}
+
+/** Filters ring a little past the ends of a range. */
+const OVERSHOOT = 0.05;
+
+/**
+ * Brings a map into the range from 0 to 1, in place. A height in metres, or about 0, is stretched to fit. Any other
+ * map that lies far outside has a scale that cannot be guessed, and is refused.
+ */
+export function fitToUnitRange(image: FloatImage, { name, holds }: ImageFile): FloatImage {
+  const { data } = image;
+  let [least, most, outside] = [Infinity, -Infinity, 0];
+  for (let i = 0; i < data.length; i++) {
+    if (i % 4 === 3) continue;
+    if (data[i] < least) least = data[i];
+    if (data[i] > most) most = data[i];
+    if (data[i] < -OVERSHOOT || data[i] > 1 + OVERSHOOT) outside++;
+  }
+  const share = outside / (0.75 * data.length);
+  if (holds === 'height' && (share > 0 || least < -OVERSHOOT * most)) {
+    for (let i = 0; i < data.length; i++) if (i % 4 < 3) data[i] = (data[i] - least) / (most - least || 1);
+  } else if (share > 0.2) {
+    const range = [least, most].map((value) => Number(value.toPrecision(3))).join(' to ');
+    throw new InputError(`"${name}" holds values from ${range}. Save it with values from 0 to 1.`);
+  }
+  return image;
 }

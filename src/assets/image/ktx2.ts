@@ -1,18 +1,30 @@
 import type { Image } from '../../core/part.ts';
-import type { ImageHeader } from './file.ts';
+import { unsupported } from '../files/input.ts';
+import { asBuffer, type ImageFile, type ImageHeader, startsWith } from './file.ts';
 
 const UASTC_RGB = 0;
+/** Each entry of the index of levels is an offset, a length and an unpacked length, of 8 bytes each. */
+const [LEVEL_COUNT_AT, LEVEL_INDEX_AT, LEVEL_ENTRY_BYTES] = [40, 80, 24];
 
-export const isKtx2 = (bytes: Uint8Array): boolean => Buffer.from(bytes.subarray(1, 7)).toString() === 'KTX 20';
+export const isKtx2 = (bytes: Uint8Array): boolean => startsWith(bytes, 'KTX 20', 1);
 
-export async function readKtx2Header(bytes: Uint8Array): Promise<ImageHeader> {
-  const { read, KHR_DF_MODEL_ETC1S, KHR_DF_TRANSFER_SRGB } = await import('ktx-parse');
-  const { pixelWidth, pixelHeight, levels, dataFormatDescriptor } = read(bytes);
-  const [{ colorModel, transferFunction, samples }] = dataFormatDescriptor;
-  const etc1s = colorModel === KHR_DF_MODEL_ETC1S;
+export async function readKtx2Header({ name, bytes }: ImageFile): Promise<ImageHeader> {
+  const view = asBuffer(bytes);
+  // The library would read past the end of a short file that shares a buffer.
+  for (let level = 0; level < Math.max(1, view.readUInt32LE(LEVEL_COUNT_AT)); level++) {
+    const at = LEVEL_INDEX_AT + LEVEL_ENTRY_BYTES * level;
+    if (view.readBigUInt64LE(at) + view.readBigUInt64LE(at + 8) > bytes.length) throw new Error('its end is missing');
+  }
+  const ktx = await import('ktx-parse');
+  const { pixelWidth, pixelHeight, levels, dataFormatDescriptor } = ktx.read(bytes);
+  const [{ colorModel, colorPrimaries, transferFunction, samples }] = dataFormatDescriptor;
+  const etc1s = colorModel === ktx.KHR_DF_MODEL_ETC1S;
+  if (!etc1s && colorModel !== ktx.KHR_DF_MODEL_UASTC)
+    throw unsupported(`The KTX2 payload of "${name}"`, 'glTF allows only ETC1S and UASTC.');
   const hasAlpha = etc1s ? samples.length > 1 : (samples[0].channelType & 15) !== UASTC_RGB;
-  const srgb = transferFunction === KHR_DF_TRANSFER_SRGB;
-  const ktx2 = { srgb, levels: levels.length, gpuBytesPerTexel: etc1s && !hasAlpha ? 0.5 : 1 };
+  const srgb = transferFunction === ktx.KHR_DF_TRANSFER_SRGB;
+  const rightPrimaries = colorPrimaries === (srgb ? ktx.KHR_DF_PRIMARIES_BT709 : ktx.KHR_DF_PRIMARIES_UNSPECIFIED);
+  const ktx2 = { srgb, rightPrimaries, levels: levels.length, gpuBytesPerTexel: etc1s && !hasAlpha ? 0.5 : 1 };
   return { width: pixelWidth, height: pixelHeight, format: 'ktx2', hasAlpha, bitDepth: 8, ktx2 };
 }
 

@@ -1,5 +1,6 @@
 import type { Image } from '../../core/part.ts';
-import type { ImageFile, ImageHeader } from './file.ts';
+import { invertChannel } from './alpha.ts';
+import { type ImageFile, type ImageHeader, roundingOf, type Texels, whiteOf } from './file.ts';
 import { decodeImage } from './decode.ts';
 import { channelsAt, evenPoints, normalised, Samples } from './stats.ts';
 
@@ -93,21 +94,20 @@ export async function measureNormals(source: NormalSource, heights?: Image): Pro
   return { ...direction, channels, meanLength, flat, misread };
 }
 
-export function flipGreen(image: Image): Image {
-  for (let i = 1; i < image.data.length; i += 4) image.data[i] = 255 - image.data[i];
-  return image;
-}
+export const flipGreen = <Picture extends Texels>(image: Picture): Picture => invertChannel(image, 1);
 
-export function renormalise(image: Image): Image {
+export function renormalise<Picture extends Texels>(image: Picture): Picture {
   const { data } = image;
+  const [white, middle] = [whiteOf(image), whiteOf(image) / 2];
+  const zero = middle + roundingOf(image);
   for (let i = 0; i < data.length; i += 4) {
-    const x = data[i] - 127.5;
-    const y = data[i + 1] - 127.5;
-    const z = Math.max(data[i + 2] - 127.5, 0.5);
-    const scale = 127.5 / Math.sqrt(x * x + y * y + z * z);
-    data[i] = Math.min(255, x * scale + 128);
-    data[i + 1] = Math.min(255, y * scale + 128);
-    data[i + 2] = Math.min(255, z * scale + 128);
+    const x = data[i] - middle;
+    const y = data[i + 1] - middle;
+    const z = Math.max(data[i + 2] - middle, middle / 255);
+    const scale = middle / Math.sqrt(x * x + y * y + z * z);
+    data[i] = Math.min(white, x * scale + zero);
+    data[i + 1] = Math.min(white, y * scale + zero);
+    data[i + 2] = Math.min(white, z * scale + zero);
   }
   return image;
 }

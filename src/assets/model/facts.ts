@@ -2,16 +2,15 @@ import type { Document, Material, Texture } from '@gltf-transform/core';
 import type { Image, Look } from '../../core/part.ts';
 import { type Classification, classifyMeasured, measurePart, type PartMeasure } from '../../scene/roles/classify.ts';
 import { type Bounds, boundsOf } from './bounds.ts';
+import type { Folder } from '../files/folder.ts';
 import type { ImageHeader } from '../image/file.ts';
-import { gpuBytes, imageOf, readHeader } from '../image/decode.ts';
+import { imageOf } from '../image/decode.ts';
+import { gpuBytes, readHeader } from '../image/header.ts';
 import { measureNormals, type NormalFacts } from '../image/normal-map.ts';
 import { colorOf, documentParts, type ModelPart, specGlossOf } from './parts.ts';
 import { readFloats, type Slot, slotOf, texelOffsets } from './sampling.ts';
 import { channelsAt, luminanceOf, normalised, Samples, toLinear } from '../image/stats.ts';
 import { interpolate, Mapping, perPart, scatterPoints, type SurfacePoint } from './surface-points.ts';
-
-/** Maps are measured at this size at most. */
-export const MEASURE_SIDE = 1024;
 
 /** A texture, read where the surface uses it. */
 export interface UsedMap extends Slot {
@@ -42,10 +41,14 @@ export interface MaterialFacts extends Classification {
   alpha: Samples;
   /** Linear red, green and blue, and alpha. White where there are none. */
   vertexColors: Samples[];
+  /** Linear red, green and blue of the factor and the map, without the vertex colours. */
+  ownColor: Samples[];
   albedo: Samples;
   metalness: Samples;
   roughness: Samples;
   read(slot?: Slot): Promise<UsedMap | undefined>;
+  /** The folder of a texture's file, where maps that the model leaves out may lie. A bare document has none. */
+  folderOf?(texture: Texture): Folder;
 }
 
 export interface ModelFacts {
@@ -73,7 +76,10 @@ export async function modelCost(document: Document): Promise<Pick<ModelFacts, 'h
   return { headers, gpuBytes: textureBytes + geometryBytes };
 }
 
-export async function measureModel(document: Document, name: string, readTexture: ReadTexture): Promise<ModelFacts> {
+export async function measureModel(
+  { document, name = '', folderOf }: Pick<MaterialFacts, 'document' | 'folderOf'> & { name?: string },
+  readTexture: ReadTexture,
+): Promise<ModelFacts> {
   const cost = await modelCost(document);
   // These are needed last, and decode on other threads meanwhile. A failure is reported where they are used.
   const later = document
@@ -90,7 +96,7 @@ export async function measureModel(document: Document, name: string, readTexture
     const facts = await measureMaterial(own, cost.headers, readTexture);
     const index = document.getRoot().listMaterials().indexOf(facts.material!);
     const label = look.name || (facts.material ? `material ${index}` : 'default material');
-    if (facts.points.length) materials.push({ ...facts, ...classification, name: label, document });
+    if (facts.points.length) materials.push({ ...facts, ...classification, name: label, document, folderOf });
   }
   return { document, name, parts, materials, bounds: boundsOf(parts), ...cost };
 }
@@ -140,9 +146,10 @@ async function measureMaterial(
     (c) => new Samples(weights, (i) => (colorsOf(points[i]) ? interpolate(points[i], colorsOf(points[i])!, 4, c) : 1)),
   );
   const one = new Samples(weights, () => 1);
-  const linear = look.color.map((factor, c) =>
-    (color ? toLinear(color.channels[c]) : one).map((value, i) => value * factor * vertexColors[c].values[i]),
+  const ownColor = look.color.map((factor, c) =>
+    (color ? toLinear(color.channels[c]) : one).map((value) => value * factor),
   );
+  const linear = ownColor.map((channel, c) => channel.map((value, i) => value * vertexColors[c].values[i]));
   const [, green, blue, gloss] = finish?.channels ?? [one, one, one, one];
   return {
     material,
@@ -156,6 +163,7 @@ async function measureMaterial(
     normal: normal && { ...normal, ...(await measureNormals({ ...normal, file: imageOf(normal.texture), weights })) },
     alpha,
     vertexColors,
+    ownColor,
     albedo: luminanceOf(linear),
     metalness: blue.map((value) => (specGloss ? 0 : value * (material?.getMetallicFactor() ?? 1))),
     roughness: specGloss

@@ -32,18 +32,25 @@ export function colorOf(material: Material | null): { factor: vec4; slot?: Slot 
       };
 }
 
+/** The nodes of a document's default scene that are drawn, each before its children. */
+export function* visibleNodes(document: Document): Generator<Node> {
+  const root = document.getRoot();
+  const scene = root.getDefaultScene() ?? root.listScenes()[0];
+  const waiting = (scene?.listChildren() ?? root.listNodes().filter((node) => !node.getParentNode())).toReversed();
+  for (let node; (node = waiting.pop());) {
+    if (node.getExtension<Visibility>('KHR_node_visibility')?.getVisible() === false) continue;
+    for (const child of node.listChildren().toReversed()) waiting.push(child);
+    yield node;
+  }
+}
+
 /** Describes the visible triangles of a document's default scene, with node and GPU instances applied. */
 export async function documentParts(
   document: Document,
   readTexture: (texture: Texture) => Promise<Image> = textureReader(LOOK_SIDE),
 ): Promise<ModelPart[]> {
-  const root = document.getRoot();
-  const scene = root.getDefaultScene() ?? root.listScenes()[0];
   const placed = new Map<Primitive, { node: Node; name: string; matrices: mat4[] }>();
-  const waiting = (scene?.listChildren() ?? root.listNodes().filter((node) => !node.getParentNode())).toReversed();
-  for (let node; (node = waiting.pop());) {
-    if (node.getExtension<Visibility>('KHR_node_visibility')?.getVisible() === false) continue;
-    for (const child of node.listChildren().toReversed()) waiting.push(child);
+  for (const node of visibleNodes(document)) {
     const mesh = node.getMesh();
     if (!mesh) continue;
     const matrices = placements(node);
@@ -136,6 +143,7 @@ async function lookOf(material: Material | null, readTexture: (texture: Texture)
   const textures = [slot?.texture, material?.getNormalTexture()].filter((texture) => !!texture);
   return {
     name: material?.getName() ?? '',
+    declaredRole: (material?.getExtras().oldgrowth as { role?: unknown } | undefined)?.role,
     textureNames: textures.map((texture) => `${texture.getName()} ${texture.getURI().split(/[/\\]/).pop()}`.trim()),
     color: [factor[0], factor[1], factor[2]],
     opacity: factor[3],

@@ -1,10 +1,11 @@
 /**
- * Carries changes to a document's materials and textures back into the file's own JSON. Writing the document instead
+ * Carries changes to a document's materials, textures and structure back into the file's own JSON. Writing the document instead
  * would drop the extensions that the library does not know, and compress Draco geometry a second time.
  */
 import { isDeepStrictEqual } from 'node:util';
 import { Document, type Extension, type GLTF, type Material, type Texture } from '@gltf-transform/core';
 import { copyToDocument } from '@gltf-transform/functions';
+import { trackStructure } from './write-structure.ts';
 import { createIO, KNOWN_EXTENSIONS, type Model } from './read.ts';
 
 type Json = Record<string, unknown>;
@@ -85,6 +86,7 @@ export async function trackChanges(model: Model): Promise<() => Promise<Contents
   const originals = root.listTextures();
   const stored = originals.map((texture) => ({ bytes: texture.getImage()!, mimeType: texture.getMimeType() }));
   const before = await describeMaterials(model.document, [...originals]);
+  const carryStructure = trackStructure(model.document);
 
   return async () => {
     const json = structuredClone(model.json);
@@ -130,6 +132,8 @@ export async function trackChanges(model: Model): Promise<() => Promise<Contents
       for (const [p, primitive] of mesh.listPrimitives().entries())
         if (primitive.getMaterial())
           json.meshes![m].primitives[p].material ??= root.listMaterials().indexOf(primitive.getMaterial()!);
+
+    carryStructure(json);
 
     const contents = { json, images: bytes, buffers: model.buffers };
     // An unknown extension may refer to anything by its index, so beside one nothing is renumbered.

@@ -1,4 +1,11 @@
-import { type KTX2Container, read, write } from 'ktx-parse';
+import {
+  KHR_DF_PRIMARIES_BT709,
+  KHR_DF_PRIMARIES_UNSPECIFIED,
+  KHR_DF_TRANSFER_SRGB,
+  type KTX2Container,
+  read,
+  write,
+} from 'ktx-parse';
 import type { Image } from '../../core/part.ts';
 import type { EncoderOptions, EncoderPool } from './encoder.ts';
 import type { MapUse } from './mips.ts';
@@ -65,7 +72,17 @@ function assemble(
   levels: KTX2Container['levels'],
 ): Uint8Array {
   const container = { ...like, pixelWidth: size.width, pixelHeight: size.height, levels, levelCount: levels.length };
+  // The encoder names BT.709 whatever a map holds, and KHR_texture_basisu forbids that for data.
+  for (const format of container.dataFormatDescriptor)
+    format.colorPrimaries =
+      format.transferFunction === KHR_DF_TRANSFER_SRGB ? KHR_DF_PRIMARIES_BT709 : KHR_DF_PRIMARIES_UNSPECIFIED;
   return write(container, { keepWriter: true });
+}
+
+/** The same texels, with the primaries that KHR_texture_basisu requires. */
+export function retagged(bytes: Uint8Array): Uint8Array {
+  const container = read(bytes);
+  return assemble(container, { width: container.pixelWidth, height: container.pixelHeight }, container.levels);
 }
 
 /** The same file without its largest levels: a lower tier costs no encoding. */

@@ -4,9 +4,12 @@ import { KHRTextureBasisu } from '@gltf-transform/extensions';
 import { copyChannel } from '../image/alpha.ts';
 import { setTextureImage } from '../fix/edit.ts';
 import type { Change } from '../fix/repair.ts';
-import { imageOf, readHeader } from '../image/decode.ts';
+import { imageOf } from '../image/decode.ts';
+import { readHeader } from '../image/header.ts';
 import { colorOf, isColorTexture } from '../model/parts.ts';
 import { transformOf } from '../model/sampling.ts';
+import { ktx2Fault } from '../rules/formats.ts';
+import { retagged } from './compress.ts';
 import type { MapUse } from './mips.ts';
 import { atTier, loadMap, type MapJob, packedSize, type Packer } from './packer.ts';
 import { resampled } from './result.ts';
@@ -82,9 +85,12 @@ export async function packTextures(document: Document, packer: Packer, side: num
     const use = useOf(texture, root.listMaterials());
     const occlusionHeader = occlusionFile && (await readHeader(occlusionFile));
     const size = packedSize(occlusionHeader && occlusionHeader.width > header.width ? occlusionHeader : header, side);
-    const sound = header.ktx2?.srgb === (use.kind === 'color') && !(header.width % 4 || header.height % 4);
+    const sound = header.ktx2 && !ktx2Fault(header, use.kind === 'color');
     // Compressing again would only lose quality.
-    if (sound && !occlusion && Math.max(header.width, header.height) <= side) continue;
+    if (sound && !occlusion && Math.max(header.width, header.height) <= side) {
+      if (!header.ktx2!.rightPrimaries) texture.setImage(retagged(file.bytes));
+      continue;
+    }
     changes.push(...resampled(file.name, header, size));
     jobs.set(texture, {
       ...use,

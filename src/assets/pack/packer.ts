@@ -4,7 +4,9 @@ import { join } from 'node:path';
 import type { Image } from '../../core/part.ts';
 import { coverage } from '../image/alpha.ts';
 import type { ImageFile } from '../image/file.ts';
-import { decodeImage, openImage, openTexels, readHeader, toTexels } from '../image/decode.ts';
+import { decodeImage, decodeToFit } from '../image/decode.ts';
+import { readHeader } from '../image/header.ts';
+import { openTexels, toTexels } from '../image/sharp.ts';
 import { reading } from '../files/input.ts';
 import { writeWhole } from '../files/output.ts';
 import { compressLevels, dropLevels } from './compress.ts';
@@ -36,7 +38,7 @@ export interface MapJob extends MapUse, Size {
 }
 
 /** Change it with anything that changes the bytes that a job gives. */
-const RECIPE = 1;
+const RECIPE = 2;
 
 /** The nearest powers of two within `side`: every GPU takes them, and every mip halves exactly. */
 export function packedSize({ width, height }: Size, side: number): Size {
@@ -55,37 +57,22 @@ export function atTier(bytes: Uint8Array, { width, height }: Size, side: number)
 }
 
 /** Decodes and resamples a map: in linear light if it is colour, and weighted by alpha only if that is opacity. */
-export function loadMap(
-  file: ImageFile,
-  { width, height }: Size,
-  use: MapUse,
-): Promise<{ image: Image; share?: number }> {
-  return reading(`The image "${file.name}"`, async () => {
-    const header = await readHeader(file);
-    const same = header.width === width && header.height === height;
-    const resize = async (source: Awaited<ReturnType<typeof openImage>>): Promise<Image> =>
-      toTexels(
-        same
-          ? source
-          : (use.kind === 'color' ? source.pipelineColourspace('scrgb') : source).resize(width, height, {
-              fit: 'fill',
-              kernel: 'cubic',
-            }),
-      );
-    if (!header.hasAlpha) return { image: await resize(await openImage(file, Math.max(width, height))) };
-
-    const full = await decodeImage(file);
-    const share = use.cutoff === undefined ? undefined : coverage(full, use.cutoff);
-    if (use.transparent) return { image: await resize(await openTexels(full)), share };
-    // Resizing would weight by this alpha, and blacken what lies under its zeros.
-    const alpha =
-      use.kind === 'data' || use.keepsAlpha
-        ? await (await openTexels(full)).extractChannel(3).resize(width, height, { fit: 'fill' }).raw().toBuffer()
-        : undefined;
-    for (let i = 3; i < full.data.length; i += 4) full.data[i] = 255;
-    const image = await resize(await openTexels(full));
-    for (let i = 3; i < image.data.length; i += 4) image.data[i] = alpha?.[i >> 2] ?? 255;
+export async function loadMap(file: ImageFile, size: Size, use: MapUse): Promise<{ image: Image; share?: number }> {
+  const { hasAlpha, width, height } = await readHeader(file);
+  const source = { ...file, holds: use.kind === 'color' ? 'color' : file.holds } as const;
+  if (!hasAlpha || !use.transparent) {
+    const image = await decodeToFit(source, size);
+    if (use.kind !== 'data' && !use.keepsAlpha) for (let i = 3; i < image.data.length; i += 4) image.data[i] = 255;
     return { image };
+  }
+  return reading(`The image "${file.name}"`, async () => {
+    const full = await decodeImage(source);
+    const share = use.cutoff === undefined ? undefined : coverage(full, use.cutoff);
+    if (width === size.width && height === size.height) return { image: full, share };
+    const resized = openTexels(full)
+      .pipelineColourspace('scrgb')
+      .resize(size.width, size.height, { fit: 'fill', kernel: 'cubic' });
+    return { image: await toTexels(resized), share };
   });
 }
 

@@ -1,3 +1,4 @@
+import type { Finding } from '../audit/examine.ts';
 import type { Change } from '../fix/repair.ts';
 import type { OutputFiles } from '../files/output.ts';
 import type { Size } from './packer.ts';
@@ -12,6 +13,8 @@ export interface Cost {
 export interface Packed {
   files: OutputFiles;
   changes: Change[];
+  /** Findings about images that were passed over. */
+  left: Finding[];
   before: Cost;
   after: Cost[];
 }

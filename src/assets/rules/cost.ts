@@ -1,5 +1,4 @@
 import { formatBytes } from '../files/input.ts';
-import { isColorTexture } from '../model/parts.ts';
 import { triangleCount } from '../model/surface-points.ts';
 import type { Budgets, Problem, Rule } from './rule.ts';
 
@@ -41,25 +40,6 @@ export const triangles: Rule = {
       found: `It draws ${count} triangles, over the budget of ${budgets.triangles}.`,
       why: 'A forest repeats it hundreds of times.',
       cure: 'Simplify it, or add levels of detail.',
-    };
-  },
-};
-
-export const ktx2Invalid: Rule = {
-  name: 'ktx2-invalid',
-  model({ headers }) {
-    const faults = [...headers].flatMap(([texture, { width, height, ktx2 }]) => {
-      const name = `"${texture.getURI() || texture.getName() || 'embedded image'}"`;
-      if (ktx2 && (width % 4 || height % 4)) return `${name} is ${width}×${height}, and not in multiples of 4.`;
-      if (!ktx2 || ktx2.srgb === isColorTexture(texture)) return [];
-      return `${name} holds ${ktx2.srgb ? 'data but is tagged sRGB' : 'colour but is tagged linear'}.`;
-    });
-    if (!faults.length) return undefined;
-    return {
-      severity: 'error',
-      found: `The KTX2 image ${faults.join(' ')}`,
-      why: 'Engines draw such a map black, washed out, or not at all.',
-      cure: 'Run "oldgrowth pack" on the model that it was made from.',
     };
   },
 };

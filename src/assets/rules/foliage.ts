@@ -1,9 +1,11 @@
 import type { Image } from '../../core/part.ts';
-import { bleed, coverage, measureFringe } from '../image/alpha.ts';
+import { bleed, coverage, leastAlpha, measureFringe } from '../image/alpha.ts';
 import { editedTexture, editScanMap, isEditable, ownMaterial } from '../fix/edit.ts';
-import { leastAlpha } from '../image/decode.ts';
+import { decodeLosslessly, decodeToFit } from '../image/decode.ts';
+import { deepened, type Texels } from '../image/file.ts';
+import { readHeader } from '../image/header.ts';
 import { specGlossOf } from '../model/parts.ts';
-import { applyOpacity, decodeToFit } from '../scan/facts.ts';
+import { type ChannelSource, copyQuantity } from '../scan/facts.ts';
 import { isFoliage, isGrown, percent, type Problem, type Rule } from './rule.ts';
 
 export const foliageBlended: Rule = {
@@ -67,7 +69,7 @@ export const alphaLost: Rule = {
       const found = `The alpha mode is OPAQUE, but the colour map is clear over ${percent(clear)} of the leaves.`;
       return { severity: 'error', value: clear, found, why, cure: 'Use MASK.', repair };
     }
-    if (leastAlpha(color.image) < 242 || vertexColors[3].mean < 0.99 || look.opacity < 1) return undefined;
+    if (leastAlpha(color.image) < 0.95 || vertexColors[3].mean < 0.99 || look.opacity < 1) return undefined;
     return {
       severity: 'error',
       found: `The alpha mode is ${look.alphaMode.toUpperCase()}, but the colour map ${color.header.hasAlpha ? 'is opaque everywhere' : 'has no alpha channel'}.`,
@@ -102,28 +104,35 @@ export const alphaFringe: Rule = {
     };
     return problem && { ...problem, repair: isEditable(color!) && !specGlossOf(material) && repair };
   },
-  scan({ cutOut, scan }) {
+  scan({ cutOut, scan, sources }) {
     const problem = cutOut && fringe(cutOut);
     const repair = (): Promise<string> => editScanMap(scan, 'color', bleed).then(() => BLED);
-    return problem && { ...problem, repair: !scan.maps.opacity && repair };
+    return problem && { ...problem, repair: !sources.opacity && repair };
   },
 };
 
+async function withOpacity(color: Texels, opacity: ChannelSource): Promise<Texels> {
+  const { width, height } = await readHeader(opacity.file);
+  const fits = width === color.width && height === color.height;
+  const mask = await (fits ? decodeLosslessly(opacity.file) : decodeToFit(opacity.file, color));
+  return copyQuantity(opacity, mask, mask.data instanceof Uint8Array ? color : deepened(color), 3);
+}
+
 export const opacitySeparate: Rule = {
   name: 'opacity-separate',
-  scan({ cutOut, scan }) {
-    const { opacity } = scan.maps;
+  scan({ cutOut, scan, sources: { opacity } }) {
     if (!cutOut || !opacity) return undefined;
     const share = coverage(cutOut, 0.5);
     return {
       severity: 'warning',
       value: share,
-      found: `Opacity is a separate image, "${opacity.name}", with ${percent(share)} coverage.`,
+      found: `Opacity is a separate image, "${opacity.file.name}", with ${percent(share)} coverage.`,
       why: "glTF reads it only from the colour's alpha, so the cards draw solid.",
       cure: 'Put it there, as "fix" and "pack" do.',
       async repair() {
-        await editScanMap(scan, 'color', async (image) => applyOpacity(await decodeToFit(opacity, image), image));
+        await editScanMap(scan, 'color', (color) => withOpacity(color, opacity));
         delete scan.maps.opacity;
+        delete scan.maps.transparency;
         return "Moved the opacity map into the colour's alpha.";
       },
     };

@@ -53,15 +53,39 @@ export const metalnessPartial: Rule = { name: 'metalness-partial', material: par
 
 export const metalnessUnused: Rule = {
   name: 'metalness-unused',
-  scan({ maps: { metalness } }) {
-    if (!metalness || metalness.channels[2].share((value) => value > 0.25) > 0.001 || metalness.channels[2].mean > 0.05)
-      return undefined;
+  scan({ metalness, sources }) {
+    if (!metalness || sources.metalness!.kind !== 'metalness') return undefined;
+    if (metalness.share((value) => value > 0.25) > 0.001 || metalness.mean > 0.05) return undefined;
     return {
       severity: 'info',
-      value: metalness.channels[2].mean,
-      found: `The metalness map "${metalness.file.name}" is black.`,
+      value: metalness.mean,
+      found: `The metalness map "${sources.metalness!.file.name}" is black.`,
       why: 'It takes memory and changes nothing.',
       cure: 'Drop it, as "pack" does, and set metallic to 0.',
     };
   },
+};
+
+function darkMetal(facts: { role: Role; metalness?: Samples; albedo?: Samples }): Problem | undefined {
+  const { role, metalness, albedo } = facts;
+  if (!metalness || !albedo || wronglyMetallic(role, metalness)) return undefined;
+  const isMetal = (i: number): boolean => metalness.values[i] > VALUE_RANGES.partialMetalness.max;
+  // Nails and hoops are small, and often black with rust or tar.
+  const share = metalness.share((_, i) => isMetal(i));
+  const reflectance = albedo.map((value, i) => (isMetal(i) ? value : 0)).mean / share;
+  const { min } = VALUE_RANGES.metalF0;
+  if (share < 0.5 || reflectance >= min) return undefined;
+  return {
+    severity: 'warning',
+    value: reflectance,
+    found: `The metal reflects ${figure(reflectance)} of the light, and no bare metal reflects under ${min} (sRGB 180).`,
+    why: 'A metal has no diffuse colour, so a dark one is black in shade.',
+    cure: 'If it is paint, rust or no metal at all, set metallic to 0. If it is bare metal, lighten its colour.',
+  };
+}
+
+export const metalTooDark: Rule = {
+  name: 'metal-too-dark',
+  material: (facts) => (facts.look.unlit ? undefined : darkMetal(facts)),
+  scan: darkMetal,
 };

@@ -142,8 +142,8 @@ export const normalCompressed: Rule = {
 
 export const heightMissing: Rule = {
   name: 'height-missing',
-  scan: ({ role, maps, cutOut }) =>
-    maps.height || !maps.normal || cutOut
+  scan: ({ role, maps, sources, cutOut }) =>
+    sources.height || !maps.normal || cutOut
       ? undefined
       : {
           severity: 'info',

@@ -59,8 +59,5 @@ export const occlusionDuplicated: Rule = {
       cure: 'Keep the occlusion map, and remove the vertex colours.',
     };
   },
-  scan({ maps, albedo }) {
-    const map = (maps.occlusion ?? maps.packed)?.channels[0];
-    return map && albedo && bakedIn(map, albedo);
-  },
+  scan: ({ occlusion, albedo }) => occlusion && albedo && bakedIn(occlusion, albedo),
 };

@@ -1,10 +1,11 @@
 import type { Specular } from '@gltf-transform/extensions';
-import type { Image } from '../../core/part.ts';
 import { repairsFor, type Role } from '../../scene/roles/classify.ts';
 import { copyChannel } from '../image/alpha.ts';
+import { roundingOf, type Texels, whiteOf } from '../image/file.ts';
 import { editedTexture, editScanMap, isEditable, ownMaterial } from '../fix/edit.ts';
 import type { MaterialFacts } from '../model/facts.ts';
 import { specGlossOf } from '../model/parts.ts';
+import { kindFor } from '../scan/scan.ts';
 import { figure, isGrown, type Problem, type Rule } from './rule.ts';
 
 const CHANNEL_NAMES = ['red', 'green', 'blue', 'alpha'];
@@ -30,8 +31,8 @@ export const roughnessMissing: Rule = {
       cure: 'Export the roughness in the green channel of the metallic-roughness texture.',
     };
   },
-  scan: ({ roughness, maps }) =>
-    roughness || !maps.color
+  scan: ({ roughness, scan }) =>
+    roughness || !scan.maps.color || kindFor(scan, 'roughness')
       ? undefined
       : {
           severity: 'warning',
@@ -57,9 +58,10 @@ export const roughnessLow: Rule = {
     if (typical === undefined || look.unlit || misplacedChannel(facts)) return undefined;
     const mapMean = finish?.channels[1].mean ?? 1;
     // A factor cannot pass 1, so a dark map is lifted towards white, which keeps its pattern.
-    const lift = (image: Image): Image => {
-      const { data } = image;
-      for (let i = 1; i < data.length; i += 4) data[i] = 255.5 - ((255 - data[i]) * (1 - typical)) / (1 - mapMean);
+    const lift = (image: Texels): Texels => {
+      const [{ data }, white, rounding] = [image, whiteOf(image), roundingOf(image)];
+      const squeeze = (1 - typical) / (1 - mapMean);
+      for (let i = 1; i < data.length; i += 4) data[i] = white + rounding - (white - data[i]) * squeeze;
       return image;
     };
     const needsLift = finish && repairsFor(role, { metalness: 0, roughness: mapMean }).roughness !== undefined;
@@ -130,11 +132,11 @@ export const roughnessWrongChannel: Rule = {
       repair: isGrown(facts.role) && found.length === 1 && found[0] !== 3 && isEditable(finish) && repair,
     };
   },
-  scan({ scan, maps, roughness, roughnessFrom }) {
+  scan({ scan, maps, roughness, sources }) {
     const [red, green, blue] = maps.roughness?.channels ?? [];
     if (!red || (red.equals(green) && green.equals(blue))) return undefined;
-    const { channel } = roughnessFrom!;
-    const toGrey = (image: Image): Image => [0, 1, 2].reduce((to, c) => copyChannel(to, channel, to, c), image);
+    const channel = sources.roughness!.index;
+    const toGrey = (image: Texels): Texels => [0, 1, 2].reduce((to, c) => copyChannel(to, channel, to, c), image);
     return {
       severity: 'warning',
       value: roughness!.mean,

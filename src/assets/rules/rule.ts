@@ -28,7 +28,8 @@ export interface Problem {
   repair?: false | (() => string | Promise<string>);
 }
 
-type Check<Facts> = (facts: Facts, budgets: Budgets) => Problem | undefined | Promise<Problem | undefined>;
+type Found = Problem | Problem[] | undefined;
+type Check<Facts> = (facts: Facts, budgets: Budgets) => Found | Promise<Found>;
 
 /** What only the file shows, and a document does not. */
 export interface FileFacts {

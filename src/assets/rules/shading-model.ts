@@ -1,12 +1,12 @@
 import type { Material } from '@gltf-transform/core';
 import { specGlossToMetalRough } from '../../shading/brdf/convert.ts';
 import { vec3, type Vec3 } from '../../shading/gpu.ts';
-import type { Image } from '../../core/part.ts';
 import { copyMapping, setTextureImage } from '../fix/edit.ts';
-import { decodeImage, encodeImage, imageOf, LINEAR_OF_BYTE, toSrgbByte } from '../image/decode.ts';
+import { decodeLosslessly, decodeToFit, fromSrgb, imageOf, toSrgb } from '../image/decode.ts';
+import { encodeImage } from '../image/encode.ts';
+import { blankLike, type Texels, whiteOf } from '../image/file.ts';
 import type { MaterialFacts, UsedMap } from '../model/facts.ts';
 import { specGlossOf } from '../model/parts.ts';
-import { decodeToFit } from '../scan/facts.ts';
 import { isGrown, type Rule } from './rule.ts';
 
 export const unlit: Rule = {
@@ -48,17 +48,17 @@ async function convert({ role, color, finish, document }: MaterialFacts, materia
     finish?.channels[1].share((value) => value * specularFactor[1] > 0.5) ?? Number(specularFactor[1] > 0.2);
   const hasMetal = isGrown(role) ? role === 'wood' && bright > 0.01 && bright < 0.6 : bright > 0.01;
 
-  const full = (map?: UsedMap): Promise<Image> | undefined => map && decodeImage(imageOf(map.texture));
+  const full = (map?: UsedMap): Promise<Texels> | undefined => map && decodeLosslessly(imageOf(map.texture));
   const finishTexels = await full(finish);
-  const colorTexels = hasMetal
-    ? await (color && finishTexels ? decodeToFit(imageOf(color.texture), finishTexels) : full(color))
-    : undefined;
-  const colorAt = (factor: number[], image: Image | undefined, at: number): Vec3 => {
-    const [r, g, b] = [0, 1, 2].map((c) => factor[c] * (image ? LINEAR_OF_BYTE[image.data[at + c]] : 1));
+  const fits = !finish || (finish.header.width === color?.header.width && finish.header.height === color.header.height);
+  const colorTexels =
+    hasMetal && color ? await (fits ? full(color) : decodeToFit(imageOf(color.texture), finishTexels!)) : undefined;
+  const stored = (image: Texels | undefined, at: number): number => (image ? image.data[at] / whiteOf(image) : 1);
+  const colorAt = (factor: number[], image: Texels | undefined, at: number): Vec3 => {
+    const [r, g, b] = [0, 1, 2].map((c) => factor[c] * fromSrgb(stored(image, at + c)));
     return vec3(r, g, b);
   };
-  const glossAt = (at: number): number =>
-    old.getGlossinessFactor() * (finishTexels ? finishTexels.data[at + 3] / 255 : 1);
+  const glossAt = (at: number): number => old.getGlossinessFactor() * stored(finishTexels, at + 3);
   const convertAt = (at: number): ReturnType<typeof specGlossToMetalRough> =>
     specGlossToMetalRough({
       diffuse: colorAt(diffuseFactor, colorTexels, at),
@@ -75,19 +75,20 @@ async function convert({ role, color, finish, document }: MaterialFacts, materia
 
   const size = finishTexels ?? colorTexels;
   if (size) {
-    const [base, packed] = [0, 1].map(() => ({ ...size, data: new Uint8Array(size.data.length).fill(255) }));
+    const [base, packed] = [colorTexels ?? size, size].map((like) => blankLike(like, size.width, size.height));
+    const store = (image: Texels, at: number, values: number[]): void =>
+      values.forEach((value, c) => (image.data[at + c] = whiteOf(image) * Math.min(1, value) + 0.5));
     for (let at = 0; at < size.data.length; at += 4) {
-      packed.data[at + 1] = 255.5 - 255 * glossAt(at);
-      packed.data[at + 2] = 0;
-      if (!hasMetal) continue;
-      const { baseColor, metalness } = convertAt(at);
-      packed.data[at + 2] = 255 * metalness + 0.5;
-      base.data.set([...[baseColor.x, baseColor.y, baseColor.z].map(toSrgbByte), colorTexels?.data[at + 3] ?? 255], at);
+      const metal = hasMetal ? convertAt(at) : undefined;
+      store(packed, at, [1, 1 - glossAt(at), metal?.metalness ?? 0, 1]);
+      if (!metal) continue;
+      const { x, y, z } = metal.baseColor;
+      store(base, at, [toSrgb(x), toSrgb(y), toSrgb(z), stored(colorTexels, at + 3)]);
     }
     const [packedFrom, baseFrom] = [(finish ?? color)!, (color ?? finish)!];
-    const add = async (image: Image, from: UsedMap): Promise<UsedMap['texture']> => {
+    const add = async (image: Texels, from: UsedMap): Promise<UsedMap['texture']> => {
       const texture = document.createTexture(from.texture.getName()).setURI(from.texture.getURI());
-      return setTextureImage(texture, (await encodeImage(image, 'png')).bytes, 'png');
+      return setTextureImage(texture, (await encodeImage(image)).bytes, 'png');
     };
     material.setRoughnessFactor(1).setMetallicRoughnessTexture(await add(packed, packedFrom));
     copyMapping(packedFrom.info, material.getMetallicRoughnessTextureInfo()!);

@@ -1,14 +1,16 @@
 import type { Image } from '../../core/part.ts';
 import { type Role, roleNamed } from '../../scene/roles/classify.ts';
-import { copyChannel } from '../image/alpha.ts';
-import type { ImageHeader } from '../image/file.ts';
-import { decodeImage, gpuBytes, leastAlpha, openImage, readHeader, toTexels } from '../image/decode.ts';
-import { reading } from '../files/input.ts';
-import { MEASURE_SIDE } from '../model/facts.ts';
+import type { ScanKind } from '../../textures/manifest.ts';
+import { copyChannel, invertChannel } from '../image/alpha.ts';
+import { decodeToFit, sampleOf } from '../image/decode.ts';
+import { copyOf, type ImageHeader, type Texels } from '../image/file.ts';
+import { gpuBytes, readHeader } from '../image/header.ts';
 import { measureNormals, type NormalFacts } from '../image/normal-map.ts';
+import { channelsAt, luminanceOf, normalised, type Samples, toLinear } from '../image/stats.ts';
 import { texelOffsets } from '../model/sampling.ts';
-import type { MapKind, Scan, ScanMap } from './scan.ts';
-import { channelsAt, evenPoints, luminanceOf, normalised, type Samples, toLinear } from '../image/stats.ts';
+import { MAP_KINDS, type MapKind, type Quantity } from './kinds.ts';
+import { evenChannels, isWhiteWhereClear, pictureChannel, SCAN_UVS, whyNoCutOut, whyNot } from './likeness.ts';
+import { kindFor, listMaps, type Scan, type ScanMap } from './scan.ts';
 
 export interface MeasuredMap {
   file: ScanMap;
@@ -18,79 +20,130 @@ export interface MeasuredMap {
   channels: Samples[];
 }
 
+/** Where a quantity is stored. */
+export interface ChannelSource {
+  kind: MapKind;
+  file: ScanMap;
+  index: number;
+  inverted: boolean;
+}
+
 /** What a scan shows. Every `Samples` covers only its opaque texels. */
 export interface ScanFacts {
   scan: Scan;
   name: string;
+  kind: ScanKind;
   role: Role;
+  /** Without those in `mismatches`. */
   maps: Partial<Record<MapKind, MeasuredMap>>;
+  /** Maps whose texels belie their names, and how. */
+  mismatches: { kind: MapKind; why: string }[];
+  sources: Partial<Record<Quantity, ChannelSource>>;
   /** Colour with opacity in alpha, if any of it is clear. */
   cutOut?: Image;
+  /** Why the colour's own alpha is not taken for opacity. */
+  oddAlpha?: string;
   /** Linear red, green and blue. */
   color?: Samples[];
   albedo?: Samples;
   roughness?: Samples;
-  /** The map and channel that hold it. */
-  roughnessFrom?: { kind: MapKind; channel: number };
   metalness?: Samples;
+  occlusion?: Samples;
   normal?: NormalFacts;
   gpuBytes: number;
 }
 
-const UVS = evenPoints(8192);
-
-/** A map at exactly the size of another image. */
-export const decodeToFit = (file: ScanMap, { width, height }: { width: number; height: number }): Promise<Image> =>
-  reading(`The image "${file.name}"`, async () =>
-    toTexels((await openImage(file, Math.max(width, height))).resize(width, height, { fit: 'fill' })),
-  );
-
-/** An opacity map is grey, or else carries its mask in its own alpha. */
-export function applyOpacity(opacity: Image, color: Image): Image {
-  const inAlpha = leastAlpha(opacity) < 128;
-  return copyChannel(opacity, inAlpha ? 3 : 1, color, 3);
+/** Writes a quantity into one channel of an image, from its map decoded at the same size. */
+export function copyQuantity<To extends Texels>(source: ChannelSource, from: Texels, to: To, channel: number): To {
+  copyChannel(from, source.index, to, channel);
+  return source.inverted ? invertChannel(to, channel) : to;
 }
 
-export async function measureScan(scan: Scan): Promise<ScanFacts> {
-  const decoded: [MapKind, Omit<MeasuredMap, 'channels'>][] = [];
-  const files = Object.entries(scan.maps) as [MapKind, ScanMap][];
+const QUANTITIES: readonly Quantity[] = ['roughness', 'occlusion', 'height', 'metalness', 'opacity', 'translucency'];
+const MOSS = /(?<![a-z])(moss|moos|mousse|musgo|lichen|мох|苔)(?![a-z])/i;
+
+/** `trustNames` takes each map for what its name says, whatever it looks like. */
+export async function measureScan(scan: Scan, trustNames = false): Promise<ScanFacts> {
+  const files = listMaps(scan);
   // Refuse an oversized map before decoding any. Then one at a time, since a float map is decoded whole.
   const headers = await Promise.all(files.map(([, file]) => readHeader(file)));
+  const maps: ScanFacts['maps'] = {};
+  const mismatches: ScanFacts['mismatches'] = [];
   for (const [i, [kind, file]] of files.entries()) {
-    const image = await decodeImage(file, MEASURE_SIDE);
-    decoded.push([kind, { file, header: headers[i], image, offsets: texelOffsets(image, UVS) }]);
+    const image = await sampleOf(file);
+    const channels = evenChannels(image);
+    // Normals have a closer check of their own.
+    const why = trustNames || scan.manifest || kind === 'normal' ? undefined : whyNot(kind, channels);
+    if (why) mismatches.push({ kind, why });
+    else maps[kind] = { file, header: headers[i], image, offsets: texelOffsets(image, SCAN_UVS), channels };
   }
 
-  const base = Object.fromEntries(decoded).color as MeasuredMap | undefined;
-  if (base && scan.maps.opacity) applyOpacity(await decodeToFit(scan.maps.opacity, base.image), base.image);
-  const solid = Float32Array.from({ length: UVS.length / 2 }, (_, i) =>
-    Number(!base || base.image.data[base.offsets[i] + 3] > 127),
+  const sources = findSources(maps);
+  const oddAlpha = maps.color && !sources.opacity && !trustNames ? whyNoCutOut(maps.color.channels[3]) : undefined;
+  const base = maps.color && !oddAlpha ? copyOf(maps.color.image) : undefined;
+  if (base && sources.opacity) copyQuantity(sources.opacity, await decodeToFit(sources.opacity.file, base), base, 3);
+  const solid = Float32Array.from({ length: SCAN_UVS.length / 2 }, (_, i) =>
+    Number(!base || base.data[maps.color!.offsets[i] + 3] > 127),
   );
   const weights = normalised(solid.includes(1) ? solid : solid.map(() => 1));
-  const maps: ScanFacts['maps'] = Object.fromEntries(
-    decoded.map(([kind, map]) => [kind, { ...map, channels: channelsAt(map.image, map.offsets, weights) }]),
-  );
+  for (const map of Object.values(maps)) map.channels = channelsAt(map.image, map.offsets, weights);
 
-  const kind = (['roughness', 'packed', 'gloss'] as const).find((candidate) => maps[candidate]);
-  const channels = kind && maps[kind]!.channels;
-  // Green serves for a grey map and a packed one. Only a constant green sends the search elsewhere.
-  const channel = (kind === 'packed' ? undefined : [1, 0, 2].find((c) => channels?.[c].varies)) ?? 1;
+  const [roughness, metalness, occlusion] = [sources.roughness, sources.metalness, sources.occlusion].map(
+    (source) =>
+      source && maps[source.kind]!.channels[source.index].map((value) => (source.inverted ? 1 - value : value)),
+  );
+  const heights = sources.height && maps[sources.height.kind]!.image;
   const color = maps.color?.channels.slice(0, 3).map(toLinear);
-  const cutOut = solid.includes(0) ? base!.image : undefined;
-  const named = roleNamed(scan.name);
+  const cutOut = solid.includes(0) ? base : undefined;
+  const kind = scan.manifest?.kind ?? kindOf(scan.name, !!cutOut);
   return {
     scan,
     name: scan.name,
-    // A species alone may be its leaves, its bark or its timber; a carpet of leaves is ground.
-    role: named === 'plant' ? (cutOut ? 'leaf' : 'wood') : named === 'leaf' && !cutOut ? 'ground' : (named ?? 'other'),
+    kind,
+    role: roleOf(kind, scan.name),
     maps,
+    mismatches,
+    sources,
     cutOut,
+    oddAlpha,
     color,
     albedo: color && luminanceOf(color),
-    roughness: channels?.[channel].map((value) => (kind === 'gloss' ? 1 - value : value)),
-    roughnessFrom: kind && { kind, channel },
-    metalness: maps.metalness?.channels[2] ?? maps.packed?.channels[2],
-    normal: maps.normal && (await measureNormals({ ...maps.normal, weights }, maps.height?.image)),
+    roughness,
+    metalness,
+    occlusion,
+    normal:
+      maps.normal &&
+      (await measureNormals(
+        { ...maps.normal, weights },
+        heights && copyQuantity(sources.height!, heights, copyOf(heights), 0),
+      )),
     gpuBytes: headers.reduce((sum, header) => sum + gpuBytes(header), 0),
   };
 }
+
+function findSources(maps: ScanFacts['maps']): ScanFacts['sources'] {
+  const files = Object.fromEntries(Object.entries(maps).map(([kind, { file }]) => [kind, file]));
+  const sources: ScanFacts['sources'] = {};
+  for (const quantity of QUANTITIES) {
+    const kind = kindFor({ maps: files }, quantity);
+    if (!kind) continue;
+    const { file, image, channels } = maps[kind]!;
+    const { index = pictureChannel(channels, kind), inverted = false } = MAP_KINDS[kind].channels![quantity]!;
+    const marksGaps = kind === 'transparency' && (channels[index].mean < 0.001 || isWhiteWhereClear(image, index));
+    sources[quantity] = { kind, file, index, inverted: inverted || marksGaps };
+  }
+  return sources;
+}
+
+function kindOf(name: string, isCutOut: boolean): ScanKind {
+  const named: string | undefined = roleNamed(name);
+  if (named !== 'bark' && MOSS.test(name.replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2'))) return 'moss';
+  // A species alone may be its leaves, its bark or its timber; a carpet of leaves is ground.
+  if (named === 'plant') return isCutOut ? 'leaf' : 'wood';
+  if (named === 'leaf') return isCutOut ? 'leaf' : 'ground';
+  return named === 'bark' || named === 'wood' || named === 'ground' || named === 'rock' ? named : 'other';
+}
+
+/** Moss is held to the same limits as the ground that it grows on. */
+export const roleOf = (kind: ScanKind, name: string): Role =>
+  kind === 'moss' ? 'ground' : kind === 'other' ? (roleNamed(name) ?? 'other') : (kind as Role);

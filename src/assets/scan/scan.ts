@@ -1,95 +1,84 @@
+import type { ScanManifest } from '../../textures/manifest.ts';
 import type { Folder } from '../files/folder.ts';
+import { InputError } from '../files/input.ts';
+import { sampleOf } from '../image/decode.ts';
 import type { ImageFile } from '../image/file.ts';
-
-/** The ends of the names that Poly Haven, ambientCG, cgbookcase and common exporters give each map. */
-const SUFFIXES = {
-  normal: '(normal|norm|nor|nrm|nml)s?( ?(gl|ogl|open ?gl|dx|direct ?x))?',
-  /** Occlusion, roughness and metalness in one image. */
-  packed: 'arm|orm|occlusion ?roughness ?metallic',
-  color: 'base ?colou?r|colou?r|col|diffuse|diff|albedo',
-  roughness: 'roughness|rough|rgh',
-  gloss: 'gloss|glossiness|smoothness',
-  height: 'displacement|disp|height|bump',
-  occlusion: '(?<!rough )ao|ambient ?occlusion|occlusion|occ',
-  metalness: 'metalness|metallic|metal',
-  opacity: 'opacity|alpha|mask',
-};
-
-export type MapKind = keyof typeof SUFFIXES;
+import { readHeader } from '../image/header.ts';
+import type { Candidate, ScanFiles, UnusedImage } from './group.ts';
+import { MAP_KINDS, type MapKind, type Quantity } from './kinds.ts';
+import { likeliestKind } from './likeness.ts';
 
 export interface ScanMap extends ImageFile {
   /** The normal convention that its name claims. */
-  label?: 'opengl' | 'directx';
-}
-
-/** The maps of one scanned surface, by file name. */
-export interface ScanFiles {
-  name: string;
-  files: Partial<Record<MapKind, string>>;
+  label?: Candidate['label'];
 }
 
 export interface Scan {
   name: string;
   maps: Partial<Record<MapKind, ScanMap>>;
+  unused: UnusedImage[];
+  /** If `pack` wrote it. */
+  manifest?: ScanManifest;
 }
 
-const IMAGE = /\.(jpe?g|png|webp|tiff?|avif|exr)$/i;
-const PATTERNS = Object.entries(SUFFIXES).map(
-  ([kind, suffix]) => [kind as MapKind, new RegExp(`^(.*?) ?\\b(?:${suffix})(?: ?map)?$`)] as const,
-);
-
-/** Lower-case words, without the tags for size and format, or a download's "(1)". */
-function wordsOf(file: string): { words: string; size: string } {
-  const spaced = file
-    .normalize()
-    .replace(IMAGE, '')
-    .replace(/ ?\(\d+\)$| - copy$| copy$/i, '')
-    .replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
-    .replace(/[\s_.-]+/g, ' ')
-    .toLowerCase();
-  const words = spaced.replace(/\b(\d{1,2}k|jpe?g|png|exr|tiff?|16 ?bit|512|1024|2048|4096|8192)\b/g, '');
-  return { words: words.replace(/ +/g, ' ').trim(), size: /\b\d{1,2}k\b/.exec(spaced)?.[0] ?? '' };
+/** What became of one image: it has a `use`, or a `reason` for having none. */
+export interface ImageUse {
+  file: string;
+  use?: string;
+  reason?: string;
 }
 
-function labelOf(file: string): ScanMap['label'] {
-  const { words } = wordsOf(file);
-  return /(dx|direct ?x)( ?map)?$/.test(words) ? 'directx' : /gl( ?map)?$/.test(words) ? 'opengl' : undefined;
+export const holdsOf = (kind: MapKind): ImageFile['holds'] =>
+  kind === 'color' || kind === 'translucentColor' ? 'color' : kind === 'height' ? 'height' : 'data';
+
+export const listMaps = ({ maps }: Pick<Scan, 'maps'>): [MapKind, ScanMap][] =>
+  (Object.keys(MAP_KINDS) as MapKind[]).flatMap((kind) =>
+    maps[kind] ? [[kind, maps[kind]] as [MapKind, ScanMap]] : [],
+  );
+
+export const scanBytes = (scan: Scan): number => listMaps(scan).reduce((sum, [, { bytes }]) => sum + bytes.length, 0);
+
+/** The kind of map that a quantity is read from. */
+export const kindFor = (scan: Pick<Scan, 'maps'>, quantity: Quantity): MapKind | undefined =>
+  listMaps(scan).find(([kind]) => MAP_KINDS[kind].channels?.[quantity])?.[0];
+
+async function kindByTexels(kinds: readonly MapKind[], file: ImageFile): Promise<MapKind> {
+  // A sample is kept by the identity of its bytes, and a float image decodes differently once its kind is known.
+  const bytes = (await readHeader(file)).isFloat ? file.bytes.subarray() : file.bytes;
+  return likeliestKind(kinds, await sampleOf({ ...file, bytes, holds: 'height' }));
 }
 
-/** Of two files for one map, the lower wins: OpenGL over DirectX, displacement over bump, anything over EXR. */
-const rank = (file: string): number =>
-  (labelOf(file) === 'opengl' ? 0 : labelOf(file) ? 8 : 4) +
-  (/bump|mask/i.test(file) ? 2 : 0) +
-  Number(/exr$/i.test(file));
+/** Reads one map of each kind. */
+export async function readScan(folder: Folder, { name, candidates, unused }: ScanFiles): Promise<Scan> {
+  const scan: Scan = { name, maps: {}, unused: [...unused] };
+  const { maps } = scan;
+  for (const [i, { file, kinds, label, unreadable }] of candidates.entries()) {
+    const giveWayTo = ({ name: other }: ScanMap): number =>
+      scan.unused.push({ file, reason: `"${other}" is used in its place.` });
+    const twin = kinds.every((kind) => maps[kind]) || unreadable ? maps[kinds.at(-1)!] : undefined;
+    if (twin) giveWayTo(twin);
+    else if (unreadable) scan.unused.push({ file, reason: unreadable, unknown: true });
+    if (twin || unreadable) continue;
 
-/** Sorts a folder's images into sets. Previews, and images of no known kind, are left out. */
-export function groupScans(files: readonly string[], folderName: string): ScanFiles[] {
-  const sets = new Map<string, ScanFiles & { size: string }>();
-  for (const file of files.filter((name) => IMAGE.test(name)).sort((a, b) => rank(a) - rank(b))) {
-    const { words, size } = wordsOf(file);
-    const [kind, pattern] = PATTERNS.find(([, candidate]) => candidate.test(words)) ?? [];
-    if (!kind || !pattern) continue;
-    const stem = pattern.exec(words)![1];
-    const key = `${stem} ${size}`;
-    if (!sets.has(key)) sets.set(key, { name: spelling(file, stem) || folderName, size, files: {} });
-    sets.get(key)!.files[kind] ??= file;
+    const bytes = await folder.read(file);
+    const isLastColor = !maps.color && !candidates.slice(i + 1).some((later) => later.kinds.includes('color'));
+    const last = kinds.at(-1)!;
+    const kind =
+      kinds.length === 1 || (last === 'color' && isLastColor) ? last : await kindByTexels(kinds, { name: file, bytes });
+    if (maps[kind]) giveWayTo(maps[kind]!);
+    else maps[kind] = { name: file, bytes, holds: holdsOf(kind), label };
   }
-  const found = [...sets.values()].filter((set) => set.files.color ?? set.files.normal ?? set.files.roughness);
-  return found.map(({ name, size, files: own }) => ({
-    name: found.filter((other) => other.name === name).length > 1 && size ? `${name}_${size}` : name,
-    files: own,
-  }));
+  if (!listMaps(scan).length) throw new InputError(`"${candidates[0].file}": ${candidates[0].unreadable}`);
+  return scan;
 }
 
-/** The start of a file's name that holds as many letters as `stem`. */
-function spelling(file: string, stem: string): string {
-  const letters = stem.replaceAll(' ', '').length;
-  return new RegExp(`^([\\s_.-]*[^\\s_.-]){0,${letters}}`).exec(file.normalize())![0];
-}
-
-export async function readScan(folder: Folder, { name, files }: ScanFiles): Promise<Scan> {
-  const maps: Scan['maps'] = {};
-  for (const [kind, file] of Object.entries(files) as [MapKind, string][])
-    maps[kind] = { name: file, bytes: await folder.read(file), isColor: kind === 'color', label: labelOf(file) };
-  return { name, maps };
+/** Every image of a scan, used or not. */
+export function accountFor(scan: Scan): ImageUse[] {
+  const maps = listMaps(scan).map(([kind, { name: file }]): ImageUse => {
+    const { title, channels } = MAP_KINDS[kind];
+    const sources = Object.keys(channels ?? {}).map((quantity) => kindFor(scan, quantity as Quantity)!);
+    if (!channels || sources.includes(kind)) return { file, use: title };
+    return { file, reason: `"${scan.maps[sources[0]]!.name}" is used in its place.` };
+  });
+  return [...maps, ...scan.unused.map(({ file, reason }) => ({ file, reason }))];
 }

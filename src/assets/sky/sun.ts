@@ -1,7 +1,7 @@
 import { luminance } from '../../shading/brdf/convert.ts';
 import { dot, normalize, vec3, type Vec3 } from '../../shading/gpu.ts';
 import type { Point, Rgb } from '../../core/part.ts';
-import type { FloatImage } from '../image/float.ts';
+import type { FloatImage } from '../image/file.ts';
 import { InputError } from '../files/input.ts';
 
 export interface Sun {

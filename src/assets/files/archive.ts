@@ -1,0 +1,88 @@
+import { isUtf8 } from 'node:buffer';
+import { posix } from 'node:path';
+import { promisify } from 'node:util';
+import { crc32 } from 'node:zlib';
+import type { Entry, Options, ZipFile } from 'yauzl';
+import type { Folder } from './folder.ts';
+import { checkFileSize, formatBytes, InputError, LIMITS, reading, unsupported } from './input.ts';
+
+const UTF8_FLAG = 0x800;
+const [STORED, DEFLATED] = [0, 8];
+
+/** Opens a .zip. Entries are inflated one at a time, in memory, and never past their declared size. */
+export async function openArchive(path: string): Promise<{ folder: Folder; close(): void }> {
+  const { default: yauzl } = await import('yauzl');
+  const open = promisify<string, Options, ZipFile>(yauzl.open);
+  const options = { lazyEntries: true, autoClose: false, decodeStrings: false };
+  const zip = await reading('The archive', () => open(path, options));
+  const entries = await reading('The archive', () => listEntries(zip)).catch((error) => {
+    zip.close();
+    throw error;
+  });
+
+  const folderAt = (way: string, parent?: Folder): Folder => {
+    const folder: Folder = {
+      way,
+      parent,
+      async list() {
+        const below = [...entries.keys()].filter((name) => name.startsWith(way)).sort();
+        const steps = below.map((name) => name.slice(way.length).split('/'));
+        return {
+          files: steps.filter((step) => step.length === 1).map(([name]) => name),
+          folders: [...new Set(steps.filter((step) => step.length > 1).map(([name]) => name))],
+        };
+      },
+      enter: (name) => folderAt(`${way}${name}/`, folder),
+      read: (name) => reading(`"${name}"`, () => inflate(zip, entries.get(way + name)!, name)),
+    };
+    return folder;
+  };
+  return { folder: folderAt(''), close: () => zip.close() };
+}
+
+async function inflate(zip: ZipFile, entry: Entry, name: string): Promise<Uint8Array> {
+  if (entry.isEncrypted()) throw unsupported(`The encryption of "${name}"`, 'Unpack the archive first.');
+  if (![STORED, DEFLATED].includes(entry.compressionMethod))
+    throw unsupported(`Zip method ${entry.compressionMethod}, which "${name}" uses,`, 'Unpack the archive first.');
+  // Filled in place: joining the pieces would hold an 8K map twice.
+  const bytes = Buffer.alloc(entry.uncompressedSize);
+  let filled = 0;
+  const stream = await new Promise<NodeJS.ReadableStream>((resolve, reject) =>
+    zip.openReadStream(entry, (error, opened) => (error ? reject(error) : resolve(opened))),
+  );
+  for await (const piece of stream) filled += (piece as Buffer).copy(bytes, filled);
+  if (crc32(bytes) !== entry.crc32) throw new Error('its checksum is wrong');
+  return bytes;
+}
+
+async function listEntries(zip: ZipFile): Promise<Map<string, Entry>> {
+  if (zip.entryCount > LIMITS.archiveEntries)
+    throw new InputError(`The archive holds ${zip.entryCount} entries, past the limit of ${LIMITS.archiveEntries}.`);
+  const { default: yauzl } = await import('yauzl');
+  const found = await new Promise<Entry[]>((resolve, reject) => {
+    const list: Entry[] = [];
+    zip.on('entry', (entry: Entry) => {
+      list.push(entry);
+      zip.readEntry();
+    });
+    zip.on('end', () => resolve(list));
+    zip.on('error', reject);
+    zip.readEntry();
+  });
+
+  const entries = new Map<string, Entry>();
+  let total = 0;
+  for (const entry of found) {
+    // `zip -r` and the Finder write UTF-8 names without the flag that says so.
+    const flags = isUtf8(entry.fileNameRaw) ? UTF8_FLAG : entry.generalPurposeBitFlag;
+    const name = yauzl.getFileNameLowLevel(flags, entry.fileNameRaw, entry.extraFields, false);
+    const fault = yauzl.validateFileName(name);
+    if (fault) throw new InputError(`An entry leaves the archive (${fault}).`);
+    checkFileSize(name, entry.uncompressedSize);
+    total += entry.uncompressedSize;
+    if (!name.endsWith('/')) entries.set(posix.normalize(name), entry);
+  }
+  if (total > LIMITS.archiveBytes)
+    throw new InputError(`The archive unpacks to ${formatBytes(total)}, past the limit of 8 GiB.`);
+  return entries;
+}
