@@ -114,7 +114,9 @@ function* limbsOf(geometry: Geometry, scale: Point, girth: number): Work<Limb[]>
   const limbs = new Map<number, Limb>();
   const { segments } = yield* findingLimbs(geometry, scale);
   yield* eachItem(segments, ({ limb, start, end, startRadius, endRadius }) => {
-    const [from, to] = [start, end].map((point) => vec3(...point).div(vec3(...scale)));
+    // A segment starts where the last one ended, and sharing that point halves what the garbage collector must copy.
+    const from = limbs.get(limb)?.end ?? vec3(...start).div(vec3(...scale));
+    const to = vec3(...end).div(vec3(...scale));
     const stick = { start: from, end: to, radius: (startRadius + endRadius) / 2 / girth };
     const whole = remember(limbs, limb, () => ({ ...stick, sticks: [] }));
     whole.sticks.push(stick);
@@ -141,14 +143,13 @@ function* findStems({ geometry, transforms: matrix, leafy, lump }: Body): Work<S
   if (lump || triangles > MAX_TRIANGLES) return [lumpOf(geometry, matrix)];
   const girth = girthOf(matrix);
   const placed = (stick: Stick): Stick => placeStick(stick, matrix, girth, 1);
-  const limbs: (Limb & { limb: Limb })[] = [];
+  const limbs: (Stick & { limb: Limb })[] = [];
   yield* eachItem(
     yield* limbsOf(geometry, scaleOf(matrix), girth),
     (limb) => {
       const { start, end, radius } = placed(limb);
       // A solid crown is a stubby limb.
-      if (!leafy || length(end.sub(start)) > 4 * radius)
-        limbs.push({ start, end, radius, limb, sticks: limb.sticks.map(placed) });
+      if (!leafy || length(end.sub(start)) > 4 * radius) limbs.push({ start, end, radius, limb });
     },
     STICKS_A_STEP,
   );
@@ -159,7 +160,7 @@ function* findStems({ geometry, transforms: matrix, leafy, lump }: Body): Work<S
     return group.some(
       (other) =>
         touches(limb, { start: other.start, end: other.end, radius: lengthOf(other) / 2 }) &&
-        other.sticks.some((stick) => touches(limb, stick)),
+        other.limb.sticks.some((stick) => touches(limb, placed(stick))),
     );
   });
   return groups.map((group) => group.map(({ limb }) => limb));

@@ -74,7 +74,13 @@ function segmentsOf(spine: Spine, limb: number): LimbSegment[] {
   for (const to of [...stations.slice(1, -1), tip]) {
     if (length(to.centre.sub(from.centre)) < SEGMENT_RADII * from.radius && to !== tip) continue;
     const [startRadius, endRadius] = [from.radius, to.radius];
-    segments.push({ limb, start: toPoint(from.centre), end: toPoint(to.centre), startRadius, endRadius });
+    segments.push({
+      limb,
+      start: segments.at(-1)?.end ?? toPoint(from.centre),
+      end: toPoint(to.centre),
+      startRadius,
+      endRadius,
+    });
     from = to;
   }
   return segments;
