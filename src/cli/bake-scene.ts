@@ -2,8 +2,8 @@
 import type { Document, Node } from '@gltf-transform/core';
 import type { Light } from '@gltf-transform/extensions';
 import { documentParts } from '../assets/model/parts.ts';
-import { THIN_LEAF, withTransmission } from '../features/forest/leaf.ts';
-import { MEDIA, PLAYER, SEE_THROUGH } from '../features/forest/occluders.ts';
+import { THIN_LEAF, withTransmission } from '../scene/effects/leaf.ts';
+import { MEDIA, PLAYER, SEE_THROUGH } from '../light/occluders.ts';
 import type { Occluder } from '../light/scene.ts';
 import type { Point } from '../core/part.ts';
 import { classifyParts } from '../scene/roles/classify.ts';

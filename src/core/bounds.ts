@@ -1,4 +1,5 @@
 import type { Geometry, Point } from './part.ts';
+import { remember } from './remember.ts';
 
 export interface Bounds {
   low: Point;
@@ -9,18 +10,45 @@ export interface Bounds {
 
 const known = new WeakMap<Geometry, Bounds>();
 
-/** In the mesh's own space. Measured once a geometry. */
-export function boundsOf(geometry: Geometry): Bounds {
-  if (!known.has(geometry)) {
-    const { positions } = geometry;
-    const low: [number, number, number] = [Infinity, Infinity, Infinity];
-    const high: [number, number, number] = [-Infinity, -Infinity, -Infinity];
-    for (let i = 0; i < positions.length; i++) {
-      low[i % 3] = Math.min(low[i % 3], positions[i]);
-      high[i % 3] = Math.max(high[i % 3], positions[i]);
+function measure({ positions }: Geometry): Bounds {
+  const low: [number, number, number] = [Infinity, Infinity, Infinity];
+  const high: [number, number, number] = [-Infinity, -Infinity, -Infinity];
+  for (let axis = 0; axis < 3; axis++) {
+    for (let i = axis; i < positions.length; i += 3) {
+      low[axis] = Math.min(low[axis], positions[i]);
+      high[axis] = Math.max(high[axis], positions[i]);
     }
-    const centre: Point = [(low[0] + high[0]) / 2, (low[1] + high[1]) / 2, (low[2] + high[2]) / 2];
-    known.set(geometry, { low, high, centre, radius: Math.hypot(...centre.map((at, axis) => at - low[axis])) });
   }
-  return known.get(geometry)!;
+  const centre: Point = [(low[0] + high[0]) / 2, (low[1] + high[1]) / 2, (low[2] + high[2]) / 2];
+  return { low, high, centre, radius: Math.hypot(...centre.map((at, axis) => at - low[axis])) };
 }
+
+/** In the mesh's own space. Measured once a geometry. A vertex that is not finite gives a radius that is not. */
+export function boundsOf(geometry: Geometry): Bounds {
+  return remember(known, geometry, measure);
+}
+
+/** How far the instance whose matrix starts at `m[at]` reaches along a world axis, to its high side or its low one. */
+export function extent(geometry: Geometry, m: Float32Array, at: number, axis: number, side: 1 | -1): number {
+  const { low, high } = boundsOf(geometry);
+  let end = m[at + 12 + axis];
+  for (let i = 0; i < 3; i++) end += m[at + 4 * i + axis] * (m[at + 4 * i + axis] * side > 0 ? high[i] : low[i]);
+  return end;
+}
+
+/** The length of an instance's box along a world axis. */
+export const spanOf = (geometry: Geometry, m: Float32Array, at: number, axis: number): number =>
+  extent(geometry, m, at, axis, 1) - extent(geometry, m, at, axis, -1);
+
+export const middleOf = (geometry: Geometry, m: Float32Array, at: number, axis: number): number =>
+  (extent(geometry, m, at, axis, 1) + extent(geometry, m, at, axis, -1)) / 2;
+
+/** Of a sphere about an instance's middle that holds it. */
+export function radiusOf(geometry: Geometry, m: Float32Array, at: number): number {
+  let stretch = 0;
+  for (let i = at; i < at + 12; i += 4) stretch = Math.max(stretch, m[i] ** 2 + m[i + 1] ** 2 + m[i + 2] ** 2);
+  return boundsOf(geometry).radius * Math.sqrt(stretch);
+}
+
+export const triangleCount = ({ indices, positions }: Geometry): number =>
+  Math.floor((indices?.length ?? positions.length / 3) / 3);

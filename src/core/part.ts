@@ -13,6 +13,15 @@ export interface Geometry {
   uvs?: Float32Array;
   /** Linear RGB triples that multiply the base colour. */
   colors?: Float32Array;
+  /** On a level of detail. What is measured on the full mesh and carried over is the same in every level. */
+  simplified?: Simplified;
+}
+
+export interface Simplified {
+  /** The full geometry. */
+  geometry: Geometry;
+  /** Values for each of its vertices, as values for each of the simplified one's. */
+  carry(values: Float32Array, size: number): Float32Array;
 }
 
 /** RGBA bytes, with sRGB colour and straight alpha. Row 0 is at v = 0. */

@@ -33,6 +33,13 @@ export async function inSlices<Result>(work: Work<Result>): Promise<Result> {
   }
 }
 
+/** Runs work for about this long. False if some is left. */
+export function finishWithin(work: Work, milliseconds: number): boolean {
+  const endMs = performance.now() + milliseconds;
+  while (!work.next().done) if (performance.now() > endMs) return false;
+  return true;
+}
+
 export function atOnce<Result>(work: Work<Result>): Result {
   for (;;) {
     const step = work.next();

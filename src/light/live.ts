@@ -1,7 +1,8 @@
 /** A light field that follows a running scene: solved in a worker, and faded from old light to new. */
 import type { Geometry, Look, Point } from '../core/part.ts';
 import type { Atlas } from './atlas.ts';
-import { Copier, pause } from './copy.ts';
+import { pause } from '../core/slices.ts';
+import { copyArrays } from './copy.ts';
 import { LightField } from './field.ts';
 import type { Job, Reply, Request, SentScene } from './messages.ts';
 import type { FieldScene } from './scene.ts';
@@ -68,6 +69,10 @@ export class LiveField extends LightField {
     this.firstLight.catch(() => {});
     options.signal?.addEventListener('abort', this.abort);
     if (options.signal?.aborted) this.abort();
+  }
+
+  get isLit(): boolean {
+    return this.lit > 0;
   }
 
   /** Call it again when a tree is felled or added. */
@@ -187,11 +192,10 @@ export class LiveField extends LightField {
   /** Sends what the worker lacks, in short tasks. */
   private async send({ occluders = [], ...rest }: FieldScene): Promise<SentScene> {
     const [before, now] = [this.sent, new Map<Geometry | Look, number>()];
-    const copier = new Copier();
     const idOf = async (value: Geometry | Look): Promise<number> => {
       let id = now.get(value) ?? before.get(value);
       if (id === undefined) {
-        const [copy, buffers] = await copier.copy(value);
+        const [copy, buffers] = await copyArrays(value);
         this.post({ id: (id = this.nextId++), value: copy }, buffers);
       }
       now.set(value, id);
@@ -199,7 +203,7 @@ export class LiveField extends LightField {
     };
     const parts = [];
     for (const { name, medium, transforms, geometry, look } of occluders) {
-      const [part] = await copier.copy({ name, medium, transforms });
+      const [part] = await copyArrays({ name, medium, transforms });
       parts.push({ ...part, geometry: await idOf(geometry), look: await idOf(look) });
     }
     this.sent = now;

@@ -1,7 +1,7 @@
 import type { Point } from '../core/part.ts';
 import { packAtlas } from './atlas.ts';
 import { readBaked } from './baked.ts';
-import { pause } from './copy.ts';
+import { pause } from '../core/slices.ts';
 import { LightField } from './field.ts';
 import type { FieldScene } from './scene.ts';
 import { Solver } from './solver.ts';

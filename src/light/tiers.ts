@@ -1,4 +1,6 @@
-export type Tier = 'low' | 'medium' | 'high';
+import type { Tier } from '../core/tier.ts';
+
+export type { Tier };
 
 export interface FieldQuality {
   /** Cells along each side of every level. */

@@ -1,103 +1,61 @@
-/** Reads where one mesh stands, and keeps a game's own culling from passing for a change in the forest. */
-import type { MeshFacts, SceneHost } from './host.ts';
-import { hashNumbers } from '../core/maths.ts';
-import type { Geometry } from '../core/part.ts';
+/** Where things stand, as plain data. */
+import { concat } from '../core/lists.ts';
+import type { Geometry, MeshPart } from '../core/part.ts';
+import { remember } from '../core/remember.ts';
+import type { Work } from '../core/slices.ts';
+import { eachItem } from '../core/steps.ts';
+import type { MeshFacts } from './host.ts';
 
-/** One geometry of one mesh. */
+/** One geometry of one mesh. It never changes: a mesh that does gets a new one. */
 export interface Placement extends MeshFacts {
   mesh: object;
   material: object;
   geometry: Geometry;
+  /** Every instance that stands in the world, whether or not the game is drawing it now. */
   transforms: Float32Array;
-  /** It has been seen in motion. `transforms` is where it last stood still. */
+  /** It is on its way somewhere, or has only just come. */
   moves: boolean;
+  /** It has been shown where it now stands. */
   wasVisible: boolean;
   /** Why it cannot be used, naming the mesh. */
   fault?: string;
+  /** A feature has declared it, for a mesh of its own. */
+  declared?: boolean;
   /** It is given for the light field alone, and is too far off for any other work. */
   distant?: boolean;
 }
 
-/** What a capability says of a mesh that it culls and refills itself. Surveys take this, and not what is drawn. */
-export interface Contribution {
-  /** Changes with `placements`. */
-  version: number;
-  placements: Placement[];
-  /** Whether it is in the sun's maps now, whatever the camera draws. */
-  casts?(): boolean;
-  /** Its vertices stay in place, although its material can move them. */
-  still?: boolean;
+export const isUsable = ({ fault, decoration, transforms }: Placement): boolean =>
+  !fault && !decoration && transforms.length > 0;
+
+export function groupByGeometry(placements: readonly Placement[]): Map<Geometry, Placement[]> {
+  const groups = new Map<Geometry, Placement[]>();
+  for (const placement of placements) remember(groups, placement.geometry, () => []).push(placement);
+  return groups;
 }
 
-export const contributions: WeakMap<object, Contribution> = new WeakMap();
+/** Placements of one geometry, as one part. */
+export const mergedPart = (look: MeshPart['look'], group: readonly Placement[]): MeshPart => ({
+  name: group[0].name,
+  geometry: group[0].geometry,
+  look,
+  transforms: concat(group.map(({ transforms }) => transforms)),
+});
 
-/** The instances that a mesh has ever had, by a hash of their matrices. */
-interface History {
-  instances: Map<number, { matrix: Float32Array; lastSeen: number }>;
-  reads: number;
-  culled: boolean;
-}
-
-/** Meshes that oldgrowth adds for show, such as hanging moss. They are lit, but are no part of the forest. */
-export const decorations: WeakSet<object> = new WeakSet();
-
-const histories = new WeakMap<Placement, History>();
-const finiteGeometries = new WeakSet<Geometry>();
-
-function isFinite(values: Float32Array): boolean {
-  for (let i = 0; i < values.length; i++) if (!Number.isFinite(values[i])) return false;
-  return true;
-}
-
-function faultOf(name: string, geometry: Geometry, transforms: Float32Array): string | undefined {
-  if (!isFinite(transforms)) return `the mesh "${name}" has a NaN or infinite position, rotation or scale`;
-  if (!finiteGeometries.has(geometry) && !isFinite(geometry.positions))
-    return `the mesh "${name}" has NaN or infinite vertices`;
-  finiteGeometries.add(geometry);
-  return undefined;
-}
-
-/** A felled tree stays gone. Once an instance comes back, the game is culling, and all that it has shown count. */
-function withCulledInstances(transforms: Float32Array, history: History): Float32Array {
-  history.reads++;
-  for (let at = 0; at < transforms.length; at += 16) {
-    const matrix = transforms.subarray(at, at + 16);
-    const key = hashNumbers(0, matrix) * 1024 + (hashNumbers(0, matrix.subarray(12, 13)) % 1024);
-    const known = history.instances.get(key);
-    if (known && known.lastSeen < history.reads - 1) history.culled = true;
-    if (known) known.lastSeen = history.reads;
-    else history.instances.set(key, { matrix: matrix.slice(), lastSeen: history.reads });
+/** The meshes of the largest usable placements, largest first. One whose size is 0 is passed over. */
+export function* largestMeshes(
+  materials: readonly { placements: readonly Placement[] }[],
+  count: number,
+  sizeOf: (placement: Placement) => number,
+): Work<object[]> {
+  const largest: [mesh: object, size: number][] = [];
+  for (const { placements } of materials) {
+    yield* eachItem(placements, (placement) => {
+      const size = isUsable(placement) ? sizeOf(placement) : 0;
+      if (size <= (largest[count - 1]?.[1] ?? 0)) return;
+      largest.push([placement.mesh, size]);
+      largest.sort((a, b) => b[1] - a[1]).splice(count);
+    });
   }
-  if (!history.culled) return transforms;
-  const all = new Float32Array(history.instances.size * 16);
-  [...history.instances.values()].forEach(({ matrix }, i) => all.set(matrix, i * 16));
-  return all;
-}
-
-export function readPlacements(
-  host: SceneHost,
-  mesh: object,
-  materials: readonly object[],
-  before: readonly Placement[],
-): Placement[] {
-  if (contributions.has(mesh)) return contributions.get(mesh)!.placements;
-  const facts = host.describeMesh(mesh);
-  facts.decoration ||= decorations.has(mesh);
-  return materials.flatMap((material) =>
-    host.readInstances(mesh, material).map(({ geometry, transforms }) => {
-      const old = before.find((other) => other.material === material && other.geometry === geometry);
-      const fault = faultOf(facts.name, geometry, transforms);
-      const wasVisible = facts.visible || !!old?.wasVisible;
-      const placement = { ...facts, mesh, material, geometry, transforms, fault, wasVisible, moves: !!old?.moves };
-      const instanced = transforms.length !== 16 || (old && (old.transforms.length !== 16 || histories.has(old)));
-      if (old && instanced && !fault && !decorations.has(mesh)) {
-        // The history starts at the first change, so that a still forest pays nothing for it.
-        const history = histories.get(old) ?? { instances: new Map(), reads: 0, culled: false };
-        if (!history.reads) withCulledInstances(old.transforms, history);
-        placement.transforms = withCulledInstances(transforms, history);
-        histories.set(placement, history);
-      }
-      return placement;
-    }),
-  );
+  return largest.map(([mesh]) => mesh);
 }

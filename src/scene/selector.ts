@@ -1,3 +1,5 @@
+import type { Rule } from '../core/options.ts';
+
 /**
  * Picks meshes or materials: by exact name, by pattern, by the engine's own object (a parent picks all below it),
  * by a list of these, or by a function.
@@ -8,6 +10,11 @@ export type Selector =
   | object
   | readonly Selector[]
   | ((mesh: never, material: never) => boolean | undefined);
+
+export const SELECTOR: Rule = [
+  'a name, a pattern, a mesh, a material, a list or a function',
+  (value) => value !== null && /^(string|object|function)$/.test(typeof value),
+];
 
 interface Named {
   name?: string;

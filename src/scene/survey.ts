@@ -1,221 +1,203 @@
-/** Keeps a scene described as plain data, with each material's role, for all the capabilities that watch it. */
-import type { SceneHost } from './host.ts';
-import { remember } from '../core/remember.ts';
-import type { Geometry, MeshPart } from '../core/part.ts';
-import { classifyMeasured, measurePart, type Classification, type PartMeasure } from './roles/classify.ts';
-import { LookReader, type ReadLook } from './looks.ts';
-import { decorations, readPlacements, type Placement } from './placements.ts';
-import { Tracker } from './tracker.ts';
+/** Keeps a scene described as plain data, between frames and in short tasks, for all the features that watch it. */
+import { inSlices, type Work } from '../core/slices.ts';
+import { guessMetresPerUnit } from '../core/units.ts';
+import { Ground } from './ground.ts';
+import type { SceneHost, Shot } from './host.ts';
+import { dropRepeatedLevels } from './living/levels.ts';
+import { MeshBook } from './living/meshes.ts';
+import { Schedule } from './living/schedule.ts';
+import { MaterialBook, type SurveyedMaterial } from './materials.ts';
+import { findLandmarks, tallestPlant } from './measures.ts';
+import { isPlant } from './roles/classify.ts';
+import { Tracker, type Tracked } from './tracker.ts';
 
-const POLL_MS = 250;
-/** Work yields to the page this often. */
-const SLICE_MS = 20;
-/** A texture that takes longer to load is added when it arrives. */
-const TEXTURE_PATIENCE_MS = 3000;
+export type { SurveyedMaterial };
 
-/** The same object for as long as a material is in the scene and its textures have loaded. */
-export interface SurveyedMaterial extends ReadLook, Classification {
-  readonly material: object;
-  placements: Placement[];
-}
+/** How often it asks whether anything is due to be read. */
+const POLL_MS = 100;
 
 export interface SurveyListener {
   /** Before the material's first frame, when its role is not known yet. */
   materialAdded?(material: object): void;
   materialRemoved?(material: object): void;
-  /** All the scene's materials, at the start and after each change. */
-  surveyed(materials: readonly SurveyedMaterial[]): void;
-  /** Before each frame, once `host.context` is fresh. */
-  frame?(): void;
+  /** In the frame in which a mesh is seen to come, change or go. */
+  meshChanged?(tracked: Tracked): void;
+  /** All the scene's materials, at the start and after each lasting change. `asked` is true for a call or `settled`. */
+  surveyed?(materials: readonly SurveyedMaterial[], asked: boolean): Work;
+  /** Before each drawing of the scene. `leads` is true if the camera is `context.viewer`'s own. */
+  frame?(leads: boolean): void;
   sceneDisposed?(): void;
 }
 
-export interface Watch {
-  /** As of this frame. */
-  readonly meshes: Tracker['meshes'];
-  /** Surveys the scene as it is now, and resolves once the listener has been told. */
-  refresh(): Promise<void>;
-  stop(): void;
-}
-
-/** Placements of one geometry, as one part. */
-export function mergePlacements(look: MeshPart['look'], placements: readonly Placement[]): MeshPart[] {
-  const groups = new Map<Geometry, Placement[]>();
-  for (const placement of placements) remember(groups, placement.geometry, () => []).push(placement);
-  return [...groups].map(([geometry, group]) => {
-    const transforms = new Float32Array(group.reduce((sum, placement) => sum + placement.transforms.length, 0));
-    group.reduce((at, placement) => (transforms.set(placement.transforms, at), at + placement.transforms.length), 0);
-    return { name: group[0].name, geometry, look, transforms };
-  });
-}
-
-const pause = (milliseconds: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, milliseconds));
-
-class Survey {
-  listeners: SurveyListener[] = [];
+export class Survey {
   readonly tracker: Tracker;
+  readonly ground: Ground = new Ground();
+  /** As the plants suggest. */
+  metresPerUnit = 1;
+  landmarks: readonly object[] = [];
+  #listeners: SurveyListener[] = [];
   readonly #host: SceneHost;
-  readonly #looks: LookReader;
-  readonly #materials = new Map<object, SurveyedMaterial>();
-  readonly #placements = new WeakMap<object, Placement[]>();
-  readonly #measures = new WeakMap<MeshPart['look'], Map<Geometry, PartMeasure>>();
+  readonly #materials: MaterialBook;
+  readonly #meshes: MeshBook;
+  readonly #schedule: Schedule;
   readonly #unhook: (() => void)[];
   #queue: Promise<void> = Promise.resolve();
   #queued = 0;
-  #polledAt = 0;
-  #sliceStart = 0;
-  #loading: object[] = [];
+  /** A survey that has been asked for and has not begun, which later callers share. */
+  #asked: Promise<void> | undefined;
+  #polledAtMs = 0;
+  #factsChanged = false;
 
-  constructor(host: SceneHost) {
+  private constructor(host: SceneHost) {
+    const materials = (this.#materials = new MaterialBook(host));
+    const meshes = (this.#meshes = new MeshBook(host, (material) => materials.surveyed.get(material)?.role));
+    const isUnknownOrNatural = (material: object): boolean => {
+      const role = materials.surveyed.get(material)?.role;
+      return !role || role === 'ground' || isPlant(role);
+    };
     this.#host = host;
-    this.#looks = new LookReader(host);
+    this.#schedule = new Schedule({
+      has: (tracked) => meshes.has(tracked),
+      moves: (tracked) => meshes.moves(tracked),
+      mattersInMotion: (tracked) => tracked.instanceCount > 0 || tracked.materials.some(isUnknownOrNatural),
+      isDeclared: ({ mesh }) => host.context.facts.meshes.has(mesh),
+    });
     this.tracker = new Tracker(host, {
-      materialAdded: (material) => this.listeners.forEach((listener) => listener.materialAdded?.(material)),
-      materialRemoved: (material) => {
-        this.#materials.delete(material);
-        this.listeners.forEach((listener) => listener.materialRemoved?.(material));
+      meshChanged: (tracked) => {
+        this.#schedule.note(tracked);
+        for (let i = 0; i < this.#listeners.length; i++) this.#listeners[i].meshChanged?.(tracked);
+      },
+      materialCounted: (material, change) => {
+        if (materials.count(material, change))
+          for (const listener of this.#listeners) listener.materialAdded?.(material);
       },
     });
-    host.context.watched = true;
     this.#unhook = [
-      host.onFrame(() => this.#frame()),
-      host.onDispose(() => this.listeners.forEach((listener) => listener.sceneDisposed?.())),
+      host.onShot((shot) => this.#frame(shot)),
+      host.onDispose(() => this.#listeners.forEach((listener) => listener.sceneDisposed?.())),
     ];
   }
 
-  stop(): void {
-    this.#host.context.watched = false;
+  /** Starts telling `listener` about a scene. Call `refresh` for the first survey. */
+  static watch(host: SceneHost, listener: SurveyListener): Survey {
+    const survey = (host.context.survey ??= new Survey(host));
+    survey.#listeners = [...survey.#listeners, listener];
+    return survey;
+  }
+
+  /** With those that are too new to have been surveyed. */
+  get materialsInUse(): Iterable<object> {
+    return this.#materials.all;
+  }
+
+  /** What the listener declared may have gone with it, so the others are told of the scene again. */
+  unwatch(listener: SurveyListener): void {
+    if (!this.#listeners.includes(listener)) return;
+    this.#listeners = this.#listeners.filter((other) => other !== listener);
+    this.#factsChanged = true;
+    if (this.#listeners.length) return;
     for (const unhook of this.#unhook) unhook();
+    this.#host.context.survey = undefined;
   }
 
-  #frame(): void {
-    const { tracker, listeners } = this;
-    this.#host.context.refresh();
-    tracker.scan();
-    if (!this.#queued && performance.now() - this.#polledAt > POLL_MS) {
-      this.#polledAt = performance.now();
-      tracker.poll();
-      if (tracker.changed || this.#loading.some(this.#hasLoaded)) this.enqueue(false).catch(console.error);
+  /** Has every listener told of the scene again soon, although no mesh has changed. */
+  invalidate(): void {
+    this.#factsChanged = true;
+  }
+
+  /** Surveys the scene as it is now, and resolves once every listener has been told. */
+  refresh(): Promise<void> {
+    return (this.#asked ??= this.#enqueue(true));
+  }
+
+  #frame(shot: Shot): void {
+    const { context } = this.#host;
+    const leads = context.enter(shot);
+    context.refresh();
+    if (leads && context.viewer === context.viewers.all[0]) {
+      this.tracker.advance();
+      this.#poll();
     }
-    for (let i = 0; i < listeners.length; i++) listeners[i].frame?.();
+    const listeners = this.#listeners;
+    for (let i = 0; i < listeners.length; i++) listeners[i].frame?.(leads);
   }
 
-  readonly #hasLoaded = (texture: object): boolean => !!this.#host.describeTexture(texture);
+  #poll(): void {
+    if (this.#queued || performance.now() - this.#polledAtMs < POLL_MS) return;
+    this.#polledAtMs = performance.now();
+    const isDue = !this.#schedule.isEmpty && this.#schedule.isAnyDue(this.tracker.frame);
+    if (isDue || this.#factsChanged || this.#materials.isOutdated) this.#enqueue(false).catch(console.error);
+  }
 
-  /** A survey that is `asked` for takes the scene as it is. Otherwise it leaves what is in motion where it was. */
-  enqueue(asked: boolean): Promise<void> {
+  #enqueue(asked: boolean): Promise<void> {
     this.#queued++;
     const run = this.#queue.then(() => this.#survey(asked)).finally(() => this.#queued--);
     this.#queue = run.catch(() => {});
     return run;
   }
 
-  async #breathe(): Promise<void> {
-    if (performance.now() - this.#sliceStart < SLICE_MS) return;
-    await pause(0);
-    this.#sliceStart = performance.now();
-  }
-
+  /** A survey that is `asked` for takes the scene as it is. Any other leaves out what is in motion. */
   async #survey(asked: boolean): Promise<void> {
-    if (!this.listeners.length) return;
-    this.#sliceStart = performance.now();
-    if (asked) {
-      this.#host.updateTransforms();
-      this.#host.context.refresh();
-      this.tracker.scan();
-      this.tracker.poll();
-    }
-    this.tracker.changed = false;
-    const materials = [...this.tracker.materials];
-    const [placements, looks] = await Promise.all([
-      this.#readMeshes(asked),
-      Promise.all(materials.map((material) => this.#readLook(material, asked))),
-    ]);
-
-    const inScene = new Set(this.tracker.materials);
-    const surveyed = looks.filter(({ material }) => inScene.has(material));
-    for (const entry of surveyed) {
-      entry.placements = placements.get(entry.material) ?? [];
-      this.#materials.set(entry.material, entry);
-    }
-    this.#loading = surveyed.flatMap((entry) => entry.waitingFor);
-    await this.#classify(surveyed);
-    const remaining = surveyed.filter(({ material }) => this.#materials.has(material));
-    this.listeners.forEach((listener) => listener.surveyed(remaining));
+    if (asked) this.#asked = undefined;
+    const { tracker } = this;
+    if (asked) await this.#run(this.#lookAhead());
+    // In a large forest, the turn of the ring that a tree has gone to may not have come yet.
+    else if (this.#schedule.isAnyWaiting(this.#isRing)) await this.#run(tracker.catchingUp(this.#isRing));
+    const due = this.#schedule.take(tracker.frame, asked);
+    const moved = await this.#run(this.#readMeshes(due));
+    const gone = this.#materials.forgetUnused(asked);
+    for (const material of gone) for (const listener of this.#listeners) listener.materialRemoved?.(material);
+    const used = asked ? this.#materials.all : [...due.keys()].flatMap(({ materials }) => materials);
+    if (!this.#listeners.length) return;
+    const read = await this.#materials.read(used, () => asked && this.#listeners.length > 0);
+    if (asked || moved || read || this.#factsChanged) await this.#run(this.#publish(asked));
   }
 
-  async #readMeshes(asked: boolean): Promise<Map<object, Placement[]>> {
-    const byMaterial = new Map<object, Placement[]>();
-    for (const tracked of this.tracker.meshes.values()) {
-      const { mesh, materials } = tracked;
-      let placements = this.#placements.get(mesh) ?? [];
-      if (tracked.restless > 1) for (const placement of placements) placement.moves = true;
-      if (asked && tracked.restless < 2) tracked.restless = 0;
-      if (tracked.stale && (asked || !tracked.restless || !placements.length)) {
-        tracked.stale = false;
-        this.#placements.set(mesh, (placements = readPlacements(this.#host, mesh, materials, placements)));
-        await this.#breathe();
-      }
-      for (const placement of placements) remember(byMaterial, placement.material, () => []).push(placement);
-    }
-    return byMaterial;
+  readonly #isRing = ({ instanceCount, materials }: Tracked): boolean =>
+    instanceCount > 0 && materials.some((material) => isPlant(this.#materials.surveyed.get(material)?.role ?? 'other'));
+
+  *#lookAhead(): Work {
+    yield* this.#host.updateTransforms();
+    yield* this.tracker.catchingUp();
+    this.#host.context.lookAhead();
   }
 
-  async #readLook(material: object, patient: boolean): Promise<SurveyedMaterial> {
-    const known = this.#materials.get(material);
-    if (known && !known.waitingFor.some(this.#hasLoaded)) return known;
-    let read = await this.#looks.read(material);
-    if (patient && read.waitingFor.length) {
-      const deadline = performance.now() + TEXTURE_PATIENCE_MS;
-      while (this.listeners.length && !read.waitingFor.every(this.#hasLoaded) && performance.now() < deadline)
-        await pause(30);
-      read = await this.#looks.read(material);
-    }
-    return { ...read, material, placements: [], role: 'other', reason: 'it has no triangles', thin: false };
+  *#readMeshes(due: ReadonlyMap<Tracked, boolean>): Work<boolean> {
+    const changed = yield* this.#meshes.read(due);
+    for (const tracked of due.keys()) this.#schedule.recheck(tracked);
+    return changed;
   }
 
-  /** Roles depend on neighbours, so all are judged again whenever there is a new kind of part. */
-  async #classify(surveyed: readonly SurveyedMaterial[]): Promise<void> {
-    const measures: PartMeasure[] = [];
-    let fresh = false;
-    for (const { look, placements } of surveyed) {
-      const known = remember(this.#measures, look, () => new Map<Geometry, PartMeasure>());
-      const usable = placements.filter(({ fault, transforms }) => !fault && transforms.length);
-      // A hidden template often lies at the origin at the wrong size, so shown meshes speak first.
-      for (const part of mergePlacements(
-        look,
-        usable.sort((a, b) => +b.visible - +a.visible),
-      )) {
-        fresh ||= !known.has(part.geometry);
-        measures.push(remember(known, part.geometry, () => measurePart(part)));
-        await this.#breathe();
+  *#publish(asked: boolean): Work {
+    const { context } = this.#host;
+    this.#factsChanged = false;
+    const materials = yield* this.#materials.classify(this.#meshes.placements());
+    yield* dropRepeatedLevels(materials);
+    this.landmarks = yield* findLandmarks(materials);
+    const tallest = yield* tallestPlant(materials, this.ground);
+    this.metresPerUnit = guessMetresPerUnit(Math.max(tallest, ...context.facts.plantHeights.all));
+    // The landmarks may show that the sun, or the viewer, is another.
+    if (asked) context.lookAhead();
+    for (const listener of this.#listeners) {
+      if (!this.#listeners.includes(listener)) continue;
+      for (const _step of listener.surveyed?.(materials, asked) ?? []) {
+        yield;
+        if (!this.#listeners.includes(listener)) break;
       }
     }
-    if (!fresh) return;
-    const hung = surveyed
-      .filter(({ placements }) => placements.every(({ mesh, decoration }) => decoration && decorations.has(mesh)))
-      .map(({ look }) => look);
-    const roles = classifyMeasured(measures, hung);
-    for (const entry of surveyed) Object.assign(entry, roles.get(entry.look));
   }
-}
 
-const surveys = new WeakMap<SceneHost, Survey>();
+  /** In slices, and only for as long as anybody is listening. */
+  #run<Result>(work: Work<Result>): Promise<Result | undefined> {
+    return inSlices(this.#whileWatched(work));
+  }
 
-/** Starts telling `listener` about a scene. Call `refresh` for the first survey. */
-export function watchScene(host: SceneHost, listener: SurveyListener): Watch {
-  const survey = remember(surveys, host, () => new Survey(host));
-  survey.listeners = [...survey.listeners, listener];
-  for (const material of survey.tracker.materials) listener.materialAdded?.(material);
-  return {
-    meshes: survey.tracker.meshes,
-    refresh: () => survey.enqueue(true),
-    stop() {
-      if (!survey.listeners.includes(listener)) return;
-      survey.listeners = survey.listeners.filter((other) => other !== listener);
-      if (survey.listeners.length) return;
-      survey.stop();
-      surveys.delete(host);
-    },
-  };
+  *#whileWatched<Result>(work: Work<Result>): Work<Result | undefined> {
+    while (this.#listeners.length) {
+      const step = work.next();
+      if (step.done) return step.value;
+      yield;
+    }
+    return undefined;
+  }
 }

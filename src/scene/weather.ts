@@ -1,3 +1,4 @@
+import { checked, SHARE } from '../core/options.ts';
 import { remember } from '../core/remember.ts';
 
 export interface WeatherValues {
@@ -5,11 +6,6 @@ export interface WeatherValues {
   overcast: number;
   /** 0 is dry. At 1 rain has soaked sheltered places too. */
   wetness: number;
-}
-
-function checkShare(name: string, value: number): void {
-  if (typeof value === 'number' && value >= 0 && value <= 1) return;
-  throw new RangeError(`weather.set: ${name} must be a number from 0 to 1, not ${value}.`);
 }
 
 /** A scene's one weather, which every capability shares. */
@@ -27,8 +23,7 @@ export class Weather implements WeatherValues {
 
   /** Shows in the next frame. It costs nothing, so it may be animated. */
   set({ overcast = this.#overcast, wetness = this.#wetness }: Partial<WeatherValues>): void {
-    checkShare('overcast', overcast);
-    checkShare('wetness', wetness);
+    checked('weather.set', { overcast, wetness }, { overcast: SHARE, wetness: SHARE });
     this.#overcast = overcast;
     this.#wetness = wetness;
   }

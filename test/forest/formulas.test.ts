@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { adaptedGain } from '../../src/features/forest/adaptation.ts';
-import { THIN_LEAF } from '../../src/features/forest/leaf.ts';
+import { THIN_LEAF } from '../../src/scene/effects/leaf.ts';
 import { easedGain } from '../../src/shading/light/forest.ts';
 import { vec3 } from '../../src/shading/gpu.ts';
 import { leafLobes, wrappedCosine } from '../../src/shading/light/leaf.ts';

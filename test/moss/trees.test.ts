@@ -4,7 +4,7 @@ import { merge } from '../../demo/stage/geometry.ts';
 import { placementMatrix } from '../../demo/stage/maths.ts';
 import { fromHalf } from '../../src/light/half.ts';
 import { cardsOf } from '../../src/features/moss/cards.ts';
-import { checked, DEFAULT_AMOUNTS } from '../../src/features/moss/options.ts';
+import { checkedMoss, DEFAULT_AMOUNTS } from '../../src/features/moss/options.ts';
 import { luckOf, RootMap } from '../../src/features/moss/root-map.ts';
 import { findTrees } from '../../src/features/moss/trees.ts';
 import { pole, tree } from './scenes.ts';
@@ -107,5 +107,7 @@ test.each([
   { uvMetres: [1, -1] },
   { on: 3 },
 ])('a bad option is named: %o', (options) => {
-  expect(() => checked('growMoss', options)).toThrow(`growMoss: ${Object.keys(options)[0]} must be`);
+  expect(() => checkedMoss('growMoss', options)).toThrow(
+    new RegExp(`growMoss: ${Object.keys(options)[0]} is .+, but must be`),
+  );
 });

@@ -182,9 +182,9 @@ describe('the frame budget', () => {
 });
 
 test.each([
-  [{ wind: 2 }, /wind must be a number from 0 to 1, not 2/],
-  [{ quality: 'ultra' }, /quality must be/],
-  [{ seed: 0.5 }, /seed must be a whole number/],
+  [{ wind: 2 }, /wind is 2, but must be a number from 0 to 1/],
+  [{ quality: 'ultra' }, /quality is "ultra", but must be/],
+  [{ seed: 0.5 }, /seed is 0.5, but must be a whole number/],
   [{ trees: [{}] }, /trees\[0\] must be \{ model \}/],
   [
     {
@@ -200,7 +200,7 @@ test.each([
     },
     /trees\[0\]\.positions\[1\]/,
   ],
-  [{ trees: [{ model: {}, scale: [2, 1] }] }, /scale must be \[least, greatest\]/],
+  [{ trees: [{ model: {}, scale: [2, 1] }] }, /scale is \[2, 1\], but must be \[least, greatest\]/],
   [{ cover: [{ model: {}, density: { values: [1, 1, 1], columns: 2, min: [0, 0], max: [1, 1] } }] }, /whole rows/],
   [{ trees: [{ model: {}, perHectare: 9000 }], viewDistance: 4000 }, /trees would stand within viewDistance/],
 ])('refuses %j', (options, message) => {

@@ -168,7 +168,7 @@ test('names are read as people write them, and bad options are named', () => {
     [{ cut: 'sliced' }, /cut is "sliced"/],
     [{ seed: NaN }, /seed is NaN/],
     [{ axis: [0, 0, 0] }, /axis/],
-    [{ wear: 2 }, /wear is 2, but must be from 0 to 1/],
+    [{ wear: 2 }, /wear is 2, but must be a number from 0 to 1/],
     [{ log: { centre: [0, 0, 0], radius: 1 } }, /with an axis/],
     [{ species: { ...WOOD_SPECIES.oak, ringWidth: 3 } }, /ringWidth is 3, but must be in metres/],
     [{ species: { ...WOOD_SPECIES.oak, latewood: 'brown' } }, /latewood is "brown"/],

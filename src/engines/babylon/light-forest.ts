@@ -1,10 +1,9 @@
 import type { Scene } from '@babylonjs/core/scene.js';
 import { Forest } from '../../features/forest/forest.ts';
 import type { LightForestOptions } from '../../features/forest/options.ts';
-import { hostOf } from './host.ts';
+import { hostForCall } from './host.ts';
 
 /** Lights a scene as a forest, and keeps it so until `dispose`. Resolves with the final light in place. */
 export async function lightForest(scene: Scene, options: LightForestOptions = {}): Promise<Forest> {
-  if (!Array.isArray(scene?.meshes)) throw new TypeError('lightForest: the first argument must be a Babylon.js Scene.');
-  return Forest.light(hostOf(scene), options);
+  return Forest.light(hostForCall('lightForest', scene), options);
 }

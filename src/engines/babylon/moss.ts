@@ -6,15 +6,10 @@ import { Moss } from '../../features/moss/grow.ts';
 import { HangingMoss, type CreateCardDrawer } from '../../features/moss/hang.ts';
 import type { GrowMossOptions, HangMossOptions } from '../../features/moss/options.ts';
 import type { DataTexture } from '../../core/texture.ts';
-import { hostOf, type BabylonHost } from './host.ts';
+import { hostForCall, type BabylonHost } from './host.ts';
 import { refilled } from './refilled.ts';
 
 export type * from '../../features/moss/public.ts';
-
-function hostForCall(call: string, scene: Scene): BabylonHost {
-  if (!Array.isArray(scene?.meshes)) throw new TypeError(`${call}: the first argument must be a Babylon.js Scene.`);
-  return hostOf(scene);
-}
 
 function cardDrawer({ scene, textures }: BabylonHost): CreateCardDrawer {
   return (name, atlas, alphaCutOff) => {

@@ -5,16 +5,16 @@ import { PBRMaterial } from '@babylonjs/core/Materials/PBR/pbrMaterial.js';
 import { ShadowDepthWrapper } from '@babylonjs/core/Materials/shadowDepthWrapper.js';
 import type { StandardMaterial } from '@babylonjs/core/Materials/standardMaterial.js';
 import { RawTexture } from '@babylonjs/core/Materials/Textures/rawTexture.js';
-import { Matrix, Vector3 } from '@babylonjs/core/Maths/math.vector.js';
+import { Vector3 } from '@babylonjs/core/Maths/math.vector.js';
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
-import type { InstancedMesh } from '@babylonjs/core/Meshes/instancedMesh.js';
 import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { TransformNode } from '@babylonjs/core/Meshes/transformNode.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import type { DrawnMesh, MeshRequest, StandEngine } from '../../features/stand/engine.ts';
 import type { PlantForestOptions } from '../../features/stand/options.ts';
 import { Stand } from '../../features/stand/stand.ts';
-import { hostOf } from './host.ts';
+import { readGeometry, sourceOf } from './geometry.ts';
+import { hostForCall, type BabylonHost } from './host.ts';
 import { isPbr } from './materials.ts';
 import { refilled } from './refilled.ts';
 
@@ -23,7 +23,6 @@ export type * from '../../features/stand/public.ts';
 type Engine = StandEngine<AbstractMesh, Material>;
 
 const NOT_COPIED = /^(og[A-Z]|matrices|world\d|previousWorld\d|instance)/;
-const sourceOf = (mesh: AbstractMesh): Mesh => (mesh as InstancedMesh).sourceMesh ?? mesh;
 const [low, high] = /* @__PURE__ */ [0, 1].map(() => new Vector3());
 
 function addMesh(scene: Scene, { name, shape, material, like, pass }: MeshRequest): DrawnMesh {
@@ -40,6 +39,7 @@ function addMesh(scene: Scene, { name, shape, material, like, pass }: MeshReques
     mesh.sideOrientation = scene.useRightHandedSystem
       ? Material.CounterClockWiseSideOrientation
       : Material.ClockWiseSideOrientation;
+  if (shape.simplified) readGeometry(mesh).simplified = shape.simplified;
   // No camera draws it, but a shadow map's list takes no notice of layers.
   if (pass === 'shadow') mesh.layerMask = 0;
   let listed: unknown;
@@ -130,10 +130,10 @@ function swayInShadows(material: Material): () => void {
   };
 }
 
-function standEngine(scene: Scene): Engine {
-  const toClip = new Matrix();
+function standEngine(host: BabylonHost): Engine {
+  const { scene } = host;
   return {
-    host: hostOf(scene),
+    host,
     swayInShadows,
     addMesh: (request) => addMesh(scene, request),
     impostorMaterial: (name, like) => impostorMaterial(scene, name, like),
@@ -167,17 +167,10 @@ function standEngine(scene: Scene): Engine {
       mesh.isVisible = false;
       return () => void (mesh.isVisible = isVisible);
     },
-    readLens(lens) {
-      const camera = scene.activeCamera!;
-      const projection = camera.getProjectionMatrix();
-      lens.toClip.set(camera.getViewMatrix().multiplyToRef(projection, toClip).m);
-      lens.zoom = projection.m[15] ? 0 : projection.m[5];
-    },
   };
 }
 
 /** Draws a forest of any size about the camera, until `dispose`. */
 export async function plantForest(scene: Scene, options: PlantForestOptions = {}): Promise<Stand> {
-  if (!Array.isArray(scene?.meshes)) throw new TypeError('plantForest: the first argument must be a Babylon.js Scene.');
-  return Stand.plant(standEngine(scene), options);
+  return Stand.plant(standEngine(hostForCall('plantForest', scene)), options);
 }

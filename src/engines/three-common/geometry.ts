@@ -9,10 +9,12 @@ import {
   type Material,
   type Mesh,
   type MeshStandardMaterial,
+  type Object3D,
 } from 'three';
 import { hashNumbers, placeInstances, transformUvs } from '../../core/maths.ts';
 import { remember } from '../../core/remember.ts';
 import type { Geometry } from '../../core/part.ts';
+import type { Instances } from '../../scene/host.ts';
 
 type Attribute = BufferAttribute | InterleavedBufferAttribute;
 type Range = { start: number; count: number };
@@ -26,10 +28,17 @@ export function floats(attribute: Attribute, size: number): Float32Array {
   return values;
 }
 
-const versionOf = (attribute: Attribute | undefined): number =>
+export const versionOf = (attribute: Attribute | undefined): number =>
   (attribute && ('data' in attribute ? attribute.data : attribute).version) ?? 0;
 
-const geometries = new WeakMap<BufferGeometry, Map<string, Geometry>>();
+/** Changes when an attribute is replaced or rewritten. */
+const stampOf = (attribute: Attribute | null | undefined): number =>
+  attribute ? Math.imul((attribute as BufferAttribute).id ?? attribute.count, 1021) + versionOf(attribute) : 0;
+
+const contentVersion = ({ attributes, index }: BufferGeometry): number =>
+  (Math.imul(stampOf(attributes.position), 8191) + stampOf(index)) | 0;
+
+const geometries = new WeakMap<BufferGeometry, { version: number; read: Map<string, Geometry> }>();
 
 /** The triangles in `ranges`, or all of them, with the UVs and colours that `material` reads. */
 export function readGeometry(source: BufferGeometry, material?: Material, ranges?: readonly Range[]): Geometry {
@@ -41,11 +50,10 @@ export function readGeometry(source: BufferGeometry, material?: Material, ranges
   const uvTransform = [0, 1, 3, 4, 6, 7].map((i) => (texture?.matrix.elements ?? [1, 0, 0, 0, 1, 0, 0, 0])[i]);
   const tinted = color && material?.vertexColors;
 
-  const key = JSON.stringify([position.count, versionOf(position), texture?.channel, uvTransform, tinted, ranges]);
-  const known = remember(geometries, source, () => new Map<string, Geometry>());
-  const version = `[${position.count},${versionOf(position)},`;
-  for (const old of known.keys()) if (!old.startsWith(version)) known.delete(old);
-  return remember(known, key, () => {
+  const key = [texture?.channel, uvTransform, !!tinted, ranges?.map(({ start, count }) => [start, count])].join('|');
+  const version = contentVersion(source);
+  if (geometries.get(source)?.version !== version) geometries.set(source, { version, read: new Map() });
+  return remember(geometries.get(source)!.read, key, () => {
     const total = (source.index ?? position).count;
     const spans = (ranges ?? [{ start: 0, count: total }]).map(({ start, count }) => [
       start,
@@ -63,29 +71,37 @@ export function readGeometry(source: BufferGeometry, material?: Material, ranges
   });
 }
 
+interface BatchedInstance {
+  active: boolean;
+  visible: boolean;
+  geometryIndex: number;
+}
+
 /** BatchedMesh has no public list of its instances. */
-const batchedInstances = (mesh: BatchedMesh): { active: boolean }[] => {
-  const internals = mesh as unknown as Record<string, { active: boolean }[]>;
+const batchedInstances = (mesh: BatchedMesh): BatchedInstance[] => {
+  const internals = mesh as unknown as Record<string, BatchedInstance[]>;
   return internals._instanceInfo ?? internals._drawInfo;
 };
 
 export const batchedMatrices = (mesh: BatchedMesh): DataTexture =>
   (mesh as unknown as { _matricesTexture: DataTexture })._matricesTexture;
 
-export function readInstances(mesh: Mesh, material: Material): { geometry: Geometry; transforms: Float32Array }[] {
+export function readInstances(mesh: Mesh, material: Material): Instances[] {
   const { geometry, matrixWorld } = mesh;
   if (!geometry.attributes.position) return [];
   if ((mesh as BatchedMesh).isBatchedMesh) {
     const batch = mesh as BatchedMesh;
     const matrices = new Map<number, number[]>();
     const matrix = new Matrix4();
-    batchedInstances(batch).forEach(({ active }, id) => {
+    batchedInstances(batch).forEach(({ active, visible, geometryIndex }, id) => {
       if (active)
-        remember(matrices, batch.getGeometryIdAt(id), () => []).push(...batch.getMatrixAt(id, matrix).elements);
+        remember(matrices, 2 * geometryIndex + +!visible, () => []).push(...batch.getMatrixAt(id, matrix).elements);
     });
-    return [...matrices].map(([id, elements]) => {
-      const { start, count } = batch.getGeometryRangeAt(id)!;
+    return [...matrices].map(([slot, elements]) => {
+      const { start, count } = batch.getGeometryRangeAt(slot >> 1)!;
       return {
+        slot,
+        hidden: !!(slot & 1),
         geometry: readGeometry(geometry, material, [{ start, count }]),
         transforms: placeInstances(matrixWorld.elements, elements, elements.length / 16),
       };
@@ -99,21 +115,37 @@ export function readInstances(mesh: Mesh, material: Material): { geometry: Geome
   const transforms = isInstancedMesh
     ? placeInstances(matrixWorld.elements, instanceMatrix.array, Math.min(count, instanceMatrix.count))
     : new Float32Array(matrixWorld.elements);
-  return [{ geometry: readGeometry(geometry, material, ranges), transforms }];
+  return [{ slot: 0, geometry: readGeometry(geometry, material, ranges), transforms }];
+}
+
+/** A level of detail that is not the one in view is hidden, but the finest stands in for them all. */
+export function isShown(mesh: Mesh): boolean {
+  for (let object: Object3D = mesh; object.parent; object = object.parent)
+    if (!object.visible && !('isLOD' in object.parent)) return false;
+  return Array.isArray(mesh.material) || mesh.material.visible;
+}
+
+export function shapeVersion({ geometry }: Mesh): number {
+  const { start, count } = geometry.drawRange;
+  return (Math.imul(contentVersion(geometry), 31) + Math.imul(geometry.id, 524_287) + start + 7 * (count | 0)) | 0;
+}
+
+/** At least 1 for a mesh that is instanced, and 0 for any other. */
+export function instanceCount(mesh: Mesh): number {
+  if ((mesh as BatchedMesh).isBatchedMesh) return batchedInstances(mesh as BatchedMesh).length || 1;
+  return (mesh as InstancedMesh).isInstancedMesh ? (mesh as InstancedMesh).count || 1 : 0;
 }
 
 export function fingerprint(mesh: Mesh): number {
-  const { geometry } = mesh;
-  let hash = hashNumbers(
-    geometry.id * 64 + versionOf(geometry.attributes.position) * 2 + +mesh.visible,
-    mesh.matrixWorld.elements,
-  );
+  let hash = hashNumbers(+isShown(mesh), mesh.matrixWorld.elements);
   const { isInstancedMesh, instanceMatrix, count } = mesh as InstancedMesh;
   if (isInstancedMesh)
     hash = hashNumbers(hash + count, instanceMatrix.array, Math.min(count, instanceMatrix.count) * 16);
-  if ((mesh as BatchedMesh).isBatchedMesh) {
-    const batch = mesh as BatchedMesh;
-    hash = hashNumbers(hash + batch.instanceCount, batchedMatrices(batch).image.data as Float32Array);
+  if (!(mesh as BatchedMesh).isBatchedMesh) return hash;
+  const instances = batchedInstances(mesh as BatchedMesh);
+  for (let i = 0; i < instances.length; i++) {
+    const { active, visible, geometryIndex } = instances[i];
+    hash = (Math.imul(hash, 31) + 4 * geometryIndex + 2 * +active + +visible) | 0;
   }
-  return hash;
+  return hashNumbers(hash, batchedMatrices(mesh as BatchedMesh).image.data as Float32Array, 16 * instances.length);
 }

@@ -1,8 +1,9 @@
 import {
   Matrix4,
   Vector3,
+  Vector4,
+  type RenderTarget,
   type Camera,
-  type DirectionalLight,
   type LOD,
   type Material,
   type Mesh,
@@ -11,62 +12,60 @@ import {
   type SkinnedMesh,
   type Texture,
 } from 'three';
-import type { MeshFacts, SceneHost, Sun, View } from '../../scene/host.ts';
+import type { MeshFacts, SceneHost, Shot, Sun, View } from '../../scene/host.ts';
 import type { Patcher } from '../../patch/patcher.ts';
 import { interpose } from '../../core/interpose.ts';
 import type { Image } from '../../core/part.ts';
 import { SceneContext } from '../../scene/context.ts';
 import type { Device } from '../../scene/device.ts';
 import { readDevice } from './device.ts';
-import { fingerprint, readInstances } from './geometry.ts';
+import type { Work } from '../../core/slices.ts';
+import { gpuNameOf } from '../gpu-name.ts';
+import { fingerprint, instanceCount, isShown, readInstances, shapeVersion } from './geometry.ts';
+import { DirectionalLights, type SunLike } from './lights.ts';
+import { textures } from './textures.ts';
 import { describeMaterial, describeTexture } from './materials.ts';
 
 /** What the two renderers have in common. */
 export interface AnyRenderer {
   shadowMap: { enabled: boolean };
+  domElement: { width: number; height: number };
+  getViewport(target: Vector4): Vector4;
+  getPixelRatio(): number;
 }
-
-type SunLike = DirectionalLight & { isSunLight?: boolean };
 
 const position = /* @__PURE__ */ new Vector3();
 const target = /* @__PURE__ */ new Vector3();
 const matrix = /* @__PURE__ */ new Matrix4();
 
-const strength = ({ color, intensity }: SunLike): number => (color.r + color.g + color.b) * intensity;
+const viewport = /* @__PURE__ */ new Vector4();
+const materials: Material[] = [undefined as never];
+const NO_MATERIALS: readonly Material[] = [];
 
-/** A directional light that the camera carries is a headlamp, however strong. */
-function strongestSun(object: Object3D, best: SunLike | undefined): SunLike | undefined {
-  if (!object.visible || (object as Camera).isCamera) return best;
-  const light = object as SunLike;
-  if ((light.isDirectionalLight || light.isSunLight) && (!best || strength(light) > strength(best))) best = light;
-  for (let i = 0; i < object.children.length; i++) best = strongestSun(object.children[i], best);
-  return best;
-}
+/** Both renderers may draw the canvas's picture through a target of their own. */
+const isCanvas = (target: RenderTarget | null): boolean =>
+  !target || 'isPostProcessingRenderTarget' in target || 'isXRRenderTarget' in target;
 
-function visitDrawables(object: Object3D, visit: (mesh: Mesh, material: Material) => void): void {
-  const mesh = object as Mesh;
-  if (mesh.isMesh) {
-    const { material } = mesh;
-    if (!Array.isArray(material)) visit(mesh, material);
-    else for (let i = 0; i < material.length; i++) if (material[i]) visit(mesh, material[i]);
-  }
-  for (let i = 0; i < object.children.length; i++) visitDrawables(object.children[i], visit);
-}
+/** A mirror's camera has a slanted near plane. */
+const isDerived = ({ parent, projectionMatrix: { elements } }: Camera): boolean =>
+  parent?.type === 'CubeCamera' || elements[2] !== 0 || elements[6] !== 0;
 
 export abstract class ThreeHost<Renderer extends AnyRenderer> implements SceneHost<Mesh, Material> {
   readonly scene: Scene;
   readonly renderer: Renderer;
   readonly context: SceneContext;
-  /** The one that last drew the scene. */
-  camera: Camera | undefined;
   abstract readonly patcher: Patcher<Material>;
   readonly fingerprint = fingerprint;
+  readonly shapeVersion = shapeVersion;
+  readonly instanceCount = instanceCount;
+  readonly textures = textures as SceneHost['textures'];
   readonly readInstances = readInstances;
   readonly describeMaterial = describeMaterial;
   readonly describeTexture = describeTexture as SceneHost['describeTexture'];
-  #callbacks: (() => void)[] = [];
+  /** The option `camera`, until a survey has taken it. */
+  expectedCamera: Camera | undefined;
+  readonly #lights = new DirectionalLights();
   #normalsDrawn = false;
-  #unhook: (() => void) | undefined;
 
   constructor(scene: Scene, renderer: Renderer) {
     this.scene = scene;
@@ -80,23 +79,46 @@ export abstract class ThreeHost<Renderer extends AnyRenderer> implements SceneHo
 
   abstract probeTexture(texture: Texture, width: number, height: number, isColor: boolean): Promise<Image>;
 
-  onFrame(callback: () => void): () => void {
-    this.#callbacks = [...this.#callbacks, callback];
-    this.#unhook ??= interpose(this.scene, 'onBeforeRender', (inner) => (renderer, scene, camera, a, b, c) => {
-      inner.call(this.scene, renderer, scene, camera, a, b, c);
-      this.#normalsDrawn ||= this.scene.overrideMaterial?.type === 'MeshNormalMaterial';
-      // The node renderer draws shadow maps by rendering the scene again, from inside the frame.
-      if ((renderer as unknown) !== this.renderer || this.scene.overrideMaterial) return;
-      this.camera = camera;
-      const callbacks = this.#callbacks;
-      for (let i = 0; i < callbacks.length; i++) callbacks[i]();
-    });
-    return () => {
-      this.#callbacks = this.#callbacks.filter((other) => other !== callback);
-      if (this.#callbacks.length) return;
-      this.#unhook?.();
-      this.#unhook = undefined;
+  /** The one that is drawing the scene, or last did. */
+  get camera(): Camera | undefined {
+    return this.context.lens.camera as Camera | undefined;
+  }
+
+  set camera(_camera: Camera | undefined) {}
+
+  gpuName(): string {
+    const { backend, getContext } = this.renderer as unknown as {
+      backend?: { device?: GPUDevice };
+      getContext(): WebGL2RenderingContext;
     };
+    return gpuNameOf(backend?.device ?? getContext.call(this.renderer));
+  }
+
+  onShot(callback: (shot: Shot) => void): () => void {
+    const { scene } = this;
+    const shot: Shot = { camera: {}, derived: false, shareOfCanvas: 1, onCanvas: true };
+    // Mirrors, and the node renderer's shadow maps, draw the scene again from inside a drawing of it.
+    let depth = 0;
+    const surface = (): void => void (depth = 0);
+    const unhooks = [
+      interpose(scene, 'onBeforeRender', (inner) => (renderer, ...rest) => {
+        inner.call(scene, renderer, ...rest);
+        const [, camera, target] = rest as unknown as [Scene, Camera, RenderTarget | null];
+        if ((renderer as unknown) !== this.renderer) return;
+        this.#normalsDrawn ||= scene.overrideMaterial?.type === 'MeshNormalMaterial';
+        const isOuter = !depth || (camera === shot.camera && !scene.overrideMaterial);
+        depth = isOuter ? 1 : depth + 1;
+        if (!isOuter) return;
+        // A drawing that throws, or that only compiles, never says that it has ended.
+        queueMicrotask(surface);
+        if (!scene.overrideMaterial) callback(this.#describeShot(shot, camera, target));
+      }),
+      interpose(scene, 'onAfterRender', (inner) => (renderer, ...rest) => {
+        if ((renderer as unknown) === this.renderer) depth = Math.max(depth - 1, 0);
+        inner.call(scene, renderer, ...rest);
+      }),
+    ];
+    return () => unhooks.forEach((unhook) => unhook());
   }
 
   /** A three scene has no end of its own. */
@@ -104,18 +126,44 @@ export abstract class ThreeHost<Renderer extends AnyRenderer> implements SceneHo
     return () => {};
   }
 
-  updateTransforms(): void {
-    this.scene.updateMatrixWorld();
+  expectedShots(): Shot[] {
+    const camera = this.expectedCamera;
+    this.expectedCamera = undefined;
+    return camera ? [{ camera, derived: false, shareOfCanvas: 1, onCanvas: true }] : [];
   }
 
-  readWorld(sun: Sun, view: View): void {
-    if (this.camera) {
-      view.known = true;
-      this.camera.getWorldDirection(position).toArray(view.forward);
-      position.setFromMatrixPosition(this.camera.matrixWorld).toArray(view.eye);
-    }
-    const light = (sun.light = strongestSun(this.scene, undefined));
-    if (!light) return;
+  readView(view: View): void {
+    const camera = view.camera as Camera;
+    // The cameras of a stereo pair have their world matrices written for them.
+    if (camera.matrixAutoUpdate) camera.updateWorldMatrix(true, false);
+    const { matrixWorld, projectionMatrix } = camera;
+    position.setFromMatrixPosition(matrixWorld).toArray(view.eye);
+    position.setFromMatrixColumn(matrixWorld, 2).normalize().negate().toArray(view.forward);
+    view.toClip.set(matrix.copy(matrixWorld).invert().premultiply(projectionMatrix).elements);
+    view.zoom = projectionMatrix.elements[15] ? 0 : projectionMatrix.elements[5];
+  }
+
+  readOrigin(): void {}
+
+  sees(camera: Camera, mesh?: Mesh): boolean {
+    return mesh ? camera.layers.test(mesh.layers) : camera.layers.isEnabled(0);
+  }
+
+  forEachDirectionalLight(visit: (light: object, strength: number) => void, afresh: boolean): void {
+    this.#lights.forEach(this.scene, visit, afresh);
+  }
+
+  /** three gives a light to every mesh, but only in the picture of a camera that shares a layer with it. */
+  shinesOn(light: SunLike, _mesh: Mesh | undefined, camera: Camera | undefined): boolean {
+    return camera ? light.layers.test(camera.layers) : light.layers.isEnabled(0);
+  }
+
+  *updateTransforms(): Work {
+    yield this.scene.updateMatrixWorld();
+  }
+
+  readSun(sun: Sun): void {
+    const light = sun.light as SunLike;
     position.setFromMatrixPosition(light.matrixWorld);
     if (light.target) position.sub(target.setFromMatrixPosition(light.target.matrixWorld));
     position.normalize().toArray(sun.direction);
@@ -138,22 +186,36 @@ export abstract class ThreeHost<Renderer extends AnyRenderer> implements SceneHo
     }
   }
 
-  forEachDrawable(visit: (mesh: Mesh, material: Material) => void): void {
-    visitDrawables(this.scene, visit);
+  childrenOf(node: Object3D): readonly Object3D[] {
+    return node.children;
+  }
+
+  materialsOf({ isMesh, material }: Mesh): readonly Material[] {
+    if (!isMesh) return NO_MATERIALS;
+    if (Array.isArray(material)) return material.every(Boolean) ? material : material.filter(Boolean);
+    materials[0] = material;
+    return materials;
+  }
+
+  isCustom(material: Material): boolean {
+    return (
+      'isShaderMaterial' in material ||
+      'isShadowMaterial' in material ||
+      (material.type.endsWith('NodeMaterial') && !/Basic/.test(material.type))
+    );
   }
 
   describeMesh(mesh: Mesh): MeshFacts {
     const [material] = [mesh.material].flat();
     const facts = {
-      name: mesh.name || mesh.parent!.name,
+      name: mesh.name || (mesh.parent?.name ?? ''),
       animated: !!(mesh as SkinnedMesh).isSkinnedMesh,
-      decoration: !material.depthTest || !material.colorWrite,
-      visible: material.visible,
+      decoration: !material?.depthTest || !material.colorWrite,
+      visible: isShown(mesh),
     };
     for (let object: Object3D = mesh; object.parent; object = object.parent) {
       const { isLOD, levels } = object.parent as LOD;
       if (isLOD && levels.some((level) => level.object === object)) facts.decoration ||= levels[0].object !== object;
-      else facts.visible &&= object.visible;
       facts.animated ||= !!(object.parent as Camera).isCamera;
     }
     return facts;
@@ -166,6 +228,18 @@ export abstract class ThreeHost<Renderer extends AnyRenderer> implements SceneHo
   /** three's passes live outside the scene, but its occlusion passes give themselves away by drawing its normals. */
   hasScreenOcclusion(): boolean {
     return this.#normalsDrawn;
+  }
+
+  #describeShot(shot: Shot, camera: Camera, target: RenderTarget | null): Shot {
+    const { renderer } = this;
+    const { width, height } = renderer.domElement;
+    const { z: across, w: up } =
+      target?.viewport ?? renderer.getViewport(viewport).multiplyScalar(renderer.getPixelRatio());
+    shot.camera = camera;
+    shot.derived = isDerived(camera);
+    shot.onCanvas = isCanvas(target);
+    shot.shareOfCanvas = (across * up) / (width * height);
+    return shot;
   }
 }
 

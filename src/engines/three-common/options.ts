@@ -20,6 +20,6 @@ export function hostForCall<Renderer extends AnyRenderer>(
   const needed = 'isWebGLRenderer' in options.renderer ? 'three' : 'three-webgpu';
   if (needed !== entry) throw new TypeError(`${call}: for this renderer, import it from "oldgrowth/${needed}".`);
   const host = hostOf(scene, options.renderer);
-  host.camera = options.camera ?? host.camera;
+  host.expectedCamera = options.camera ?? host.expectedCamera;
   return host;
 }

@@ -5,6 +5,8 @@ import { INSTANCE_FLOATS, type Batch } from '../../features/sun/batches.ts';
 import { CELL } from '../../features/sun/cascades.ts';
 import type { ShadowMaps, SunEngine } from '../../features/sun/engine.ts';
 import { INSTANCE_ATTRIBUTES, PlainSampler, rangePasses, type RangePass } from '../../features/sun/programs.ts';
+import { hashInput } from '../pose.ts';
+import { isShown, versionOf } from './geometry.ts';
 import type { AnyRenderer, ThreeHost } from './host.ts';
 
 type Target = THREE.RenderTarget;
@@ -222,14 +224,13 @@ class ThreeMaps implements ShadowMaps<THREE.Mesh> {
   }
 }
 
-function isShown(host: ThreeHost<AnyRenderer>, mesh: THREE.Mesh): boolean {
-  // A level of detail that is not the one in view is hidden, but the finest stands in for them all.
-  for (let object: THREE.Object3D = mesh; object.parent; object = object.parent) {
-    if (!object.visible && !('isLOD' in object.parent)) return false;
-  }
-  return (
-    (Array.isArray(mesh.material) || mesh.material.visible) && (!host.camera || mesh.layers.test(host.camera.layers))
-  );
+/** A shader material moves vertices by what its vertex shader reads. Of any other that does, nothing is known. */
+function hashShaping(hash: number, material: THREE.Material, isDisplaced: boolean): number {
+  if (!isDisplaced) return hash;
+  if (!('isShaderMaterial' in material)) return NaN;
+  const { uniforms, vertexShader } = material as THREE.ShaderMaterial;
+  for (const name in uniforms) if (vertexShader.includes(name)) hash = hashInput(hash, uniforms[name].value);
+  return hash;
 }
 
 /** `movesVertices` says whether a material's own code does. */
@@ -243,7 +244,22 @@ export function threeSunEngine(
   return {
     host,
     createMaps: (size, tiles) => new ThreeMaps(host, createRenderer(), size, tiles),
-    isShown: (mesh) => isShown(host, mesh),
+    isShown,
+    poseOf(mesh) {
+      const { geometry, material, skeleton, morphTargetInfluences, morphTexture } = mesh as THREE.SkinnedMesh &
+        THREE.InstancedMesh;
+      let hash = hashInput(hashInput(0, morphTargetInfluences), morphTexture);
+      for (const bone of skeleton?.bones ?? []) hash = hashInput(hash, bone.matrixWorld.elements);
+      if ('isInstancedBufferGeometry' in geometry) {
+        hash = hashInput(hash, (geometry as THREE.InstancedBufferGeometry).instanceCount);
+        for (const name in geometry.attributes) hash = hashInput(hash, versionOf(geometry.attributes[name]));
+      }
+      if (!Array.isArray(material)) return hashShaping(hash, material, displaces(material, mesh));
+      for (const each of material) if (each) hash = hashShaping(hash, each, displaces(each, mesh));
+      return hash;
+    },
+    readsOwnShadow: (mesh, material) =>
+      mesh.receiveShadow && ('isShadowMaterial' in material || !!(material as THREE.ShaderMaterial).lights),
     deforms(mesh) {
       const { geometry, material } = mesh;
       if ('isSkinnedMesh' in mesh || 'isInstancedBufferGeometry' in geometry || geometry.morphAttributes.position)

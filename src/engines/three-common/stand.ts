@@ -3,7 +3,7 @@ import * as THREE from 'three';
 import { remember } from '../../core/remember.ts';
 import type { DrawnMesh, MeshRequest, StandEngine } from '../../features/stand/engine.ts';
 import type { Shape } from '../../features/stand/shape.ts';
-import { floats } from './geometry.ts';
+import { floats, readGeometry } from './geometry.ts';
 import type { AnyRenderer, ThreeHost } from './host.ts';
 import { litKind } from './materials.ts';
 
@@ -12,11 +12,12 @@ type Engine = StandEngine<THREE.Mesh, THREE.Material>;
 const NOT_COPIED = /^(og[A-Z]|skin)/;
 const geometries = new WeakMap<Shape, THREE.BufferGeometry>();
 
-function createGeometry({ attributes, indices }: Shape): THREE.BufferGeometry {
+function createGeometry({ attributes, indices, simplified }: Shape): THREE.BufferGeometry {
   const geometry = new THREE.BufferGeometry().setIndex(new THREE.BufferAttribute(indices, 1));
   for (const [name, { size, values }] of Object.entries(attributes))
     geometry.setAttribute(name, new THREE.BufferAttribute(values, size));
   geometry.boundingSphere = new THREE.Sphere();
+  if (simplified) readGeometry(geometry).simplified = simplified;
   return geometry;
 }
 
@@ -88,7 +89,6 @@ function impostorMaterial(name: string, like: THREE.Material): ReturnType<Engine
 }
 
 export function threeStandEngine(host: ThreeHost<AnyRenderer>, swayInShadows: Engine['swayInShadows']): Engine {
-  const toClip = new THREE.Matrix4();
   return {
     host,
     swayInShadows,
@@ -120,15 +120,6 @@ export function threeStandEngine(host: ThreeHost<AnyRenderer>, swayInShadows: En
       const { visible } = mesh;
       mesh.visible = false;
       return () => void (mesh.visible = visible);
-    },
-    readLens(lens) {
-      const { projectionMatrix, matrixWorld } = host.camera!;
-      toClip
-        .copy(matrixWorld)
-        .invert()
-        .premultiply(projectionMatrix)
-        .toArray(lens.toClip as never);
-      lens.zoom = projectionMatrix.elements[15] ? 0 : projectionMatrix.elements[5];
     },
   };
 }

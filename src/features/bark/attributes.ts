@@ -1,7 +1,6 @@
 import { remember } from '../../core/remember.ts';
 import { findLimbs } from '../../scene/limbs/limbs.ts';
 import type { Geometry, Point } from '../../core/part.ts';
-import { simplifiedFrom } from '../stand/simplified.ts';
 
 const ofFullMeshes = new WeakMap<Geometry, [Float32Array, Float32Array]>();
 
@@ -13,7 +12,7 @@ const ofFullMeshes = new WeakMap<Geometry, [Float32Array, Float32Array]>();
  * B: clearance and lean at a joint; then twice the trunk's axis (0 to 2) plus how nearly the limb follows it (0 to 1).
  */
 export function barkAttributes(geometry: Geometry, meshScale: Point): [Float32Array, Float32Array] {
-  const simplified = simplifiedFrom.get(geometry.positions);
+  const { simplified } = geometry;
   if (simplified) {
     const [a, b] = remember(ofFullMeshes, simplified.geometry, (full) => barkAttributes(full, meshScale));
     return [simplified.carry(a, 4), simplified.carry(b, 4)];

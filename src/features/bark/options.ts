@@ -1,4 +1,14 @@
-import type { Tier } from '../../light/tiers.ts';
+import {
+  between,
+  checked,
+  checkValue,
+  chosenName,
+  oneOf,
+  refuse,
+  wholeBetween,
+  type Rule,
+} from '../../core/options.ts';
+import { TIERS, type Tier } from '../../core/tier.ts';
 import { BARK_SPECIES, type BarkSpecies } from './species.ts';
 
 type Address = string | URL;
@@ -37,68 +47,49 @@ export interface BarkOptions {
 }
 
 const SURFACE_PARTS = ['roughness', 'height', 'occlusion'] as const;
-const TIERS = ['low', 'medium', 'high'];
 const LARGEST_SEED = 2 ** 24 - 1;
-
-function refuse(name: string, value: unknown, wanted: string): never {
-  const shown = typeof value === 'number' ? value : JSON.stringify(value);
-  throw new RangeError(`barkMaterial: ${name} is ${shown ?? 'missing'}, but must be ${wanted}.`);
-}
-
-function checkMetres(name: string, value: unknown, least: number, most: number): void {
-  if (typeof value !== 'number' || !(value >= least && value <= most))
-    refuse(name, value, `from ${least} to ${most} metres`);
-}
-
-function checkAddress(name: string, value: unknown): void {
-  if (!(value instanceof URL) && !(typeof value === 'string' && value)) refuse(name, value, 'a URL');
-}
+const CALL = 'barkMaterial';
+const ADDRESS: Rule = ['a URL', (value: unknown) => value instanceof URL || (typeof value === 'string' && !!value)];
 
 function checkMaps(maps: BarkMaps): void {
-  const known = ['color', 'normal', 'surface', ...SURFACE_PARTS];
   for (const [name, value] of Object.entries(maps)) {
-    if (!known.includes(name)) refuse('a key of maps', name, `one of ${known.join(', ')}`);
-    if (value !== undefined) checkAddress(`maps.${name}`, value);
+    checkValue(CALL, 'a key of maps', name, oneOf(['color', 'normal', 'surface', ...SURFACE_PARTS]));
+    if (value !== undefined) checkValue(CALL, `maps.${name}`, value, ADDRESS);
   }
-  checkAddress('maps.color', maps.color);
-  checkAddress('maps.normal', maps.normal);
-  if (!maps.surface) return checkAddress('maps.surface (or maps.roughness)', maps.roughness);
+  checkValue(CALL, 'maps.color', maps.color, ADDRESS);
+  checkValue(CALL, 'maps.normal', maps.normal, ADDRESS);
+  if (!maps.surface) return checkValue(CALL, 'maps.surface (or maps.roughness)', maps.roughness, ADDRESS);
   const repeated = SURFACE_PARTS.find((part) => maps[part]);
-  if (repeated) refuse(`maps.${repeated}`, maps[repeated], 'left out, since maps.surface holds it');
+  if (repeated) refuse(CALL, `maps.${repeated}`, maps[repeated], 'left out, since maps.surface holds it');
 }
 
-/** "Douglas fir", "douglas_fir" and "douglasFir" are all `douglas-fir`. */
-function findSpecies(name: unknown): BarkSpecies {
-  const letters = (text: unknown): string => `${text}`.toLowerCase().replace(/[\s_-]/g, '');
-  const names = Object.keys(BARK_SPECIES) as BarkSpecies[];
-  return (
-    names.find((known) => letters(known) === letters(name)) ?? refuse('species', name, `one of ${names.join(', ')}`)
-  );
-}
+const findSpecies = (name: unknown): BarkSpecies =>
+  chosenName(CALL, 'species', name, Object.keys(BARK_SPECIES) as BarkSpecies[]);
 
 /** A string alone is a species, or a URL if it has a dot or a slash. */
 export function readBarkOptions(given: BarkOptions | Address = {}): BarkOptions {
   if (given instanceof URL) return { url: given };
   if (typeof given === 'string') return /[./]/.test(given) ? { url: given } : { species: findSpecies(given) };
-  const { species, url, maps, sizeMetres, reliefMetres, base, quality, seed = 0 } = given;
+  const { species, url, maps, sizeMetres, base } = given;
   const sources = (['species', 'url', 'maps'] as const).filter((name) => given[name] !== undefined);
-  if (sources.length > 1) throw new TypeError(`barkMaterial: give ${sources.join(' or ')}, not both.`);
-  if (url !== undefined) checkAddress('url', url);
+  if (sources.length > 1) throw new TypeError(`${CALL}: give ${sources.join(' or ')}, not both.`);
+  checked(CALL, given, {
+    url: ADDRESS,
+    reliefMetres: between(0, 0.3, 'metres'),
+    metresPerUnit: between(0.0001, 1000),
+    quality: oneOf(TIERS),
+    seed: wholeBetween(0, LARGEST_SEED),
+  });
   if (maps !== undefined) checkMaps(maps ?? {});
   if (sizeMetres !== undefined) {
-    if (!url && !maps) refuse('sizeMetres', sizeMetres, 'left out for a species, which has its true size');
+    if (!url && !maps) refuse(CALL, 'sizeMetres', sizeMetres, 'left out for a species, which has its true size');
     const sides = Array.isArray(sizeMetres) && sizeMetres.length === 2 ? sizeMetres : [sizeMetres];
-    for (const side of sides) checkMetres('sizeMetres', side, 0.02, 50);
+    for (const side of sides) checkValue(CALL, 'sizeMetres', side, between(0.02, 50, 'metres'));
   }
-  if (reliefMetres !== undefined) checkMetres('reliefMetres', reliefMetres, 0, 0.3);
-  checkMetres('metresPerUnit', given.metresPerUnit ?? 1, 0.0001, 1000);
   if (base !== undefined) {
-    checkAddress('base.color', base?.color);
-    if (base.normal !== undefined) checkAddress('base.normal', base.normal);
-    checkMetres('base.heightMetres', base.heightMetres, 0.05, 100);
+    checkValue(CALL, 'base.color', base?.color, ADDRESS);
+    checked(CALL, base, { normal: ADDRESS }, 'base.');
+    checkValue(CALL, 'base.heightMetres', base.heightMetres, between(0.05, 100, 'metres'));
   }
-  if (quality !== undefined && !TIERS.includes(quality)) refuse('quality', quality, `one of ${TIERS.join(', ')}`);
-  if (!Number.isInteger(seed) || seed < 0 || seed > LARGEST_SEED)
-    refuse('seed', seed, `a whole number from 0 to ${LARGEST_SEED}`);
   return { ...given, species: url || maps ? undefined : findSpecies(species ?? 'douglas-fir') };
 }

@@ -17,10 +17,10 @@ const METERED_METRES = [0, 0, 4, 10, 20];
 export const adaptedGain = (shareOfOpen: number): number =>
   Math.min(Math.max(shareOfOpen, DIMMEST), 1) ** -COMPLETENESS;
 
-/** The shading struct `Eye`, kept up to date. */
+/** One viewer's eye. */
 export class Adaptation {
   gain = 1;
-  readonly #field: LightField;
+  readonly #field: () => LightField;
   readonly #view: View;
   readonly #enabled: boolean;
   readonly #lastEye = new Float64Array(3).fill(NaN);
@@ -28,14 +28,14 @@ export class Adaptation {
   #sinceMetered = 0;
   #timer: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(field: LightField, view: View, enabled: boolean) {
+  constructor(field: () => LightField, view: View, enabled: boolean) {
     this.#field = field;
     this.#view = view;
     this.#enabled = enabled;
   }
 
-  get metresPerUnit(): number {
-    return this.#field.metresPerUnit;
+  private get metresPerUnit(): number {
+    return this.#field().metresPerUnit;
   }
 
   /** Adapts at once. */
@@ -68,7 +68,7 @@ export class Adaptation {
     const { eye, forward } = this.#view;
     const logs = METERED_METRES.map((metres) => {
       const point = eye.map((at, axis) => at + (forward[axis] * metres) / this.metresPerUnit) as unknown as Point;
-      const { sky, skyScatter } = this.#field.sample(point);
+      const { sky, skyScatter } = this.#field().sample(point);
       return Math.log(Math.max(sky + skyScatter[1], DIMMEST));
     });
     this.#target = adaptedGain(Math.exp(logs.reduce((sum, value) => sum + value) / logs.length));

@@ -1,6 +1,6 @@
 /** The effects that lightForest gives a material. */
 import * as code from '../../generated/light/forest.ts';
-import type { LightField } from '../../light/field.ts';
+import type { SceneField } from '../../light/scene-field.ts';
 import type { Effect } from '../../patch/effect.ts';
 import { cloudEffect } from '../../scene/cloud.ts';
 import type { ReadLook } from '../../scene/looks.ts';
@@ -8,7 +8,7 @@ import type { SceneContext } from '../../scene/context.ts';
 import { wetEffect } from '../../scene/wet.ts';
 import type { Rgb } from '../../core/part.ts';
 import type { Role } from '../../scene/roles/classify.ts';
-import { alphaMips, facingEffect, leafEffect } from './leaf.ts';
+import { alphaMips, facingEffect, leafEffect } from '../../scene/effects/leaf.ts';
 import type { MaterialPlan } from './plan.ts';
 
 export const DEBUG_VIEWS = [
@@ -32,8 +32,8 @@ const ROLE_COLORS: Partial<Record<Role, Rgb>> = {
 
 /** What all the materials of one forest read. */
 export interface SharedInputs {
-  readonly field: LightField;
-  readonly state: SceneContext;
+  readonly field: SceneField;
+  readonly context: SceneContext;
   /** The shading struct `Eye`. */
   readonly eye: { gain: number; metresPerUnit: number };
   contact: boolean;
@@ -41,24 +41,8 @@ export interface SharedInputs {
   debug: DebugView | undefined;
 }
 
-/** The inputs of `readField`, and `others`. The textures are getters, so the result must not be spread. */
-export function fieldInputs({ textures, uniforms }: LightField, others: object = {}): object {
-  const half = uniforms.length / 2;
-  return {
-    ...others,
-    get first() {
-      return textures[0];
-    },
-    get second() {
-      return textures[1];
-    },
-    firstLayout: uniforms.subarray(0, half),
-    secondLayout: uniforms.subarray(half),
-  };
-}
-
 function shadowMapEffect(shared: SharedInputs): Effect {
-  const { sun, view } = shared.state;
+  const { sun, view } = shared.context;
   const inputs = {
     box: sun.shadowMatrix,
     eyePosition: view.eye,
@@ -95,7 +79,7 @@ function lightEffect(shared: SharedInputs, read?: ReadLook, plan?: MaterialPlan)
       sun: [code.forestSunlight],
       ambient: [code.frontTerms, ...(leaf ? [code.forestBehind] : []), code.forestAmbient],
     },
-    inputs: fieldInputs(shared.field, { eye: shared.eye, material }),
+    inputs: shared.field.inputs({ eye: shared.eye, material }),
   };
 }
 
@@ -108,7 +92,7 @@ export function forestEffects(shared: SharedInputs, read?: ReadLook, plan?: Mate
   }
   if (read && plan?.leaf) {
     const mips = read.alphaLevels && alphaMips(read.alphaLevels, read.look.alphaCutoff);
-    effects.push(leafEffect(plan.leaf, shared.state.sun, mips));
+    effects.push(leafEffect(plan.leaf, shared.context.sun, mips));
     if (plan.thin && !plan.tagged && plan.role === 'leaf') effects.push(facingEffect);
   }
   if (shared.debug) {

@@ -80,9 +80,10 @@ export function explain(
   point: Point,
   facing?: Point,
 ): Explanation {
-  const { field, eye, state } = shared;
+  const { eye, context } = shared;
+  const field = shared.field.shown;
   const position = vec3(...point);
-  const eyePosition = vec3(...state.view.eye);
+  const eyePosition = vec3(...context.view.eye);
   const hits = [...plans.keys()].flatMap((surveyed) =>
     surveyed.placements.flatMap((placement) => {
       const hit = placement.visible && nearestHit(position, placement, REACH_METRES / eye.metresPerUnit);
@@ -105,7 +106,7 @@ export function explain(
     { name: 'adaptation', value: adaptation },
   ];
 
-  const { shadowMatrix: m, shadowDistance } = state.sun;
+  const { shadowMatrix: m, shadowDistance } = context.sun;
   const [x, y, z, w] = [0, 4, 8, 12].map((i) => vec4(m[i], m[i + 1], m[i + 2], m[i + 3]));
   const mapped = shared.crownsCast && mapCoverage(position, { x, y, z, w }, eyePosition, shadowDistance) > 0.5;
   return {

@@ -1,25 +1,25 @@
 /** lightForest, for any engine: surveys the scene, keeps its light field solved, and patches its materials. */
-import type { LightField } from '../../light/field.ts';
-import { LiveField } from '../../light/live.ts';
-import type { Occluder } from '../../light/scene.ts';
-import { attachEffect, droppedEffects } from '../../patch/attach.ts';
-import type { EffectKind } from '../../patch/effect.ts';
-import type { SceneHost } from '../../scene/host.ts';
-import { scaleOf } from '../../core/maths.ts';
-import { remember } from '../../core/remember.ts';
-import type { Placement } from '../../scene/placements.ts';
-import { selects } from '../../scene/selector.ts';
-import { watchScene, type SurveyedMaterial, type Watch } from '../../scene/survey.ts';
-import type { Weather } from '../../scene/weather.ts';
-import { boundsOf } from '../../core/bounds.ts';
+import { radiusOf } from '../../core/bounds.ts';
 import type { Point } from '../../core/part.ts';
+import type { Work } from '../../core/slices.ts';
+import type { LightField } from '../../light/field.ts';
+import { SceneField } from '../../light/scene-field.ts';
+import { droppedEffects } from '../../patch/attach.ts';
+import type { EffectKind } from '../../patch/effect.ts';
+import { Feature } from '../../scene/feature.ts';
+import type { SceneHost } from '../../scene/host.ts';
+import { MaterialPatches, reportIfUnpatchable } from '../../scene/patches.ts';
+import { largestMeshes, type Placement } from '../../scene/placements.ts';
 import type { Role } from '../../scene/roles/classify.ts';
+import { selects } from '../../scene/selector.ts';
+import type { SurveyedMaterial } from '../../scene/survey.ts';
+import { PerViewer } from '../../scene/viewers.ts';
 import { Adaptation } from './adaptation.ts';
 import { DEBUG_VIEWS, forestEffects, type DebugView, type SharedInputs } from './effects.ts';
 import { explain, type Explanation } from './explain.ts';
-import { OccluderPicker, sameOccluders } from './occluders.ts';
-import { checkOptions, type LightForestOptions } from './options.ts';
+import { checkedOptions, type LightForestOptions } from './options.ts';
 import { planMaterial, type MaterialPlan } from './plan.ts';
+import { checkValue, oneOf } from '../../core/options.ts';
 
 export interface MaterialReport {
   name: string;
@@ -44,15 +44,7 @@ const toPoint = (point: PointLike): Point => ('x' in point ? [point.x, point.y, 
 /** How many crowns are asked whether they cast shadows. */
 const CROWNS_ASKED = 8;
 
-/** What other capabilities read of a forest. */
-export const internalsOf: WeakMap<Forest, { host: SceneHost; shared: SharedInputs }> = new WeakMap();
-
-/** Each scene's forests that light it, and do not only lend it their field. */
-export const forestsOf = (host: SceneHost): Set<Forest> => remember(lighting, host, () => new Set());
-const lighting = new WeakMap<SceneHost, Set<Forest>>();
-
-export class Forest {
-  readonly weather: Weather;
+export class Forest extends Feature {
   /** Draws the stock picture while false. After the first change, switching costs nothing. */
   get enabled(): boolean {
     return this.#switch?.on ?? true;
@@ -72,91 +64,72 @@ export class Forest {
   }
 
   set debug(view: DebugView | undefined) {
-    if (view && !DEBUG_VIEWS.includes(view))
-      throw new RangeError(`forest.debug must be one of ${DEBUG_VIEWS.join(', ')}.`);
+    if (view) checkValue('forest', 'debug', view, oneOf(DEBUG_VIEWS));
     if (view === this.#shared.debug) return;
     this.#shared.debug = view;
     this.#patchAll();
   }
 
-  /** For custom shaders, and for sampling on the CPU. */
+  /** The main viewer's, for sampling on the CPU. */
   get field(): LightField {
-    return this.#field;
+    return this.#field.main;
   }
 
-  readonly #host: SceneHost;
   readonly #options: LightForestOptions;
-  readonly #effectsFor: typeof forestEffects;
-  readonly #field: LiveField;
-  readonly #adaptation: Adaptation;
+  readonly #field: SceneField;
+  readonly #eyes: PerViewer<Adaptation>;
   readonly #shared: SharedInputs;
-  readonly #picker: OccluderPicker;
-  readonly #watch: Watch;
-  readonly #patches = new Map<object, { detach(): void; surveyed?: SurveyedMaterial; plan?: MaterialPlan }>();
-  #plans = new Map<SurveyedMaterial, MaterialPlan>();
-  #occluders: Occluder[] | undefined;
+  readonly #patches: MaterialPatches<{ surveyed?: SurveyedMaterial; plan?: MaterialPlan }>;
+  #plans: Map<SurveyedMaterial, MaterialPlan> | undefined;
   #crowns: object[] = [];
   #switch: { on: boolean } | undefined;
   #fault: string | undefined;
-  #started = false;
-  #pickedWithCamera = false;
-  #lastFrameMs = performance.now();
 
-  private constructor(host: SceneHost, options: LightForestOptions, effectsFor: typeof forestEffects) {
-    this.#effectsFor = effectsFor;
-    if (effectsFor === forestEffects) forestsOf(host).add(this);
-    const state = host.context;
-    this.#host = host;
-    this.#options = options;
-    this.weather = state.weather;
-    const onError = (error: Error): void => void (this.#started && reportError(error));
-    const field = (this.#field = new LiveField({ ...options, signal: undefined, tier: options.quality, onError }));
-    this.#adaptation = new Adaptation(field, state.view, options.adaptation ?? true);
-    this.#shared = { field, state, eye: this.#adaptation, contact: true, crownsCast: true, debug: undefined };
-    internalsOf.set(this, { host, shared: this.#shared });
-    this.#picker = new OccluderPicker(options);
-    this.#watch = watchScene(host, {
-      materialAdded: (material) => this.#occluders && this.#patch(material),
-      materialRemoved: (material) => this.#unpatch(material),
-      surveyed: (materials) => this.#surveyed(materials),
-      frame: () => this.#frame(),
-      sceneDisposed: () => this.dispose(),
-    });
+  private constructor(host: SceneHost, options: LightForestOptions) {
+    super(host);
+    const { context } = host;
+    const { adaptation = true, leaves, trees, canopy } = (this.#options = options);
+    const field = (this.#field = new SceneField(host, options, (error) => this.started && reportError(error)));
+    const eyes = new PerViewer(context.viewers, (viewer) => new Adaptation(() => field.of(viewer), viewer, adaptation));
+    const eye = {
+      get gain() {
+        return eyes.of(context.viewer).gain;
+      },
+      get metresPerUnit() {
+        return field.shown.metresPerUnit;
+      },
+    };
+    this.#eyes = eyes;
+    this.#shared = { field, context, eye, contact: true, crownsCast: true, debug: undefined };
+    this.#patches = new MaterialPatches(host);
+    const heights = [canopy?.top, ...(Array.isArray(trees) ? trees.map((tree) => tree?.height) : [])];
+    this.undo.push(
+      () => (field.dispose(), eyes.dispose(), this.#patches.dispose(), this.#plans?.clear()),
+      context.facts.fields.state(field),
+      context.facts.plantHeights.state(heights.reduce((most: number, height) => Math.max(most, height || 0), 0)),
+      context.facts.roles.state({ option: 'leaves', selectors: { leaf: leaves } }),
+    );
   }
 
   /** Resolves with the final light in place. On any failure the scene is left as it was. */
-  static async light(
-    host: SceneHost,
-    options: LightForestOptions,
-    effectsFor: typeof forestEffects = forestEffects,
-  ): Promise<Forest> {
-    checkOptions(options);
-    const forest = new Forest(host, options, effectsFor);
-    const abort = (): void => forest.dispose();
-    options.signal?.addEventListener('abort', abort);
-    try {
-      await forest.settled();
-      forest.#started = true;
-      return forest;
-    } catch (error) {
-      forest.dispose();
-      throw options.signal?.aborted ? options.signal.reason : error;
-    } finally {
-      options.signal?.removeEventListener('abort', abort);
-    }
+  static light(host: SceneHost, given: LightForestOptions): Promise<Forest> {
+    const options = checkedOptions(given);
+    const forest = new Forest(host, options);
+    return forest.start(options, {
+      materialAdded: (material) => forest.#plans && forest.#patch(material),
+      materialRemoved: (material) => forest.#patches.delete(material),
+      surveyed: (materials, asked) => forest.#surveyed(materials, asked),
+      frame: (leads) => leads && forest.#frame(),
+    });
   }
 
-  /** Resolves once the light and the eye have caught up with the scene, the sun and the camera as they are now. */
-  async settled(): Promise<void> {
-    await this.#watch.refresh();
-    if (this.#fault && !this.#started) throw new Error(`lightForest: ${this.#fault}.`);
-    this.#follow();
-    await this.#field.settled();
-    this.#adaptation.snap();
+  /** For `forestLookup`. */
+  static inputsOf(forest: Forest): [SceneHost, SharedInputs] {
+    return [forest.host, forest.#shared];
   }
 
   report(): MaterialReport[] {
-    return [...this.#plans].map(([{ material, look }, plan]) => ({
+    return [...(this.#plans ?? [])].map(([{ material, look }, plan]) => ({
       name: look.name,
       material,
       role: plan.role,
@@ -167,7 +140,7 @@ export class Forest {
         to,
       })),
       skipped: this.#skipReason(material, plan),
-      notOccluding: this.#picker.reasons.get(material),
+      notOccluding: this.#field.picker.reasons.get(material),
       dropped: droppedEffects(material),
     }));
   }
@@ -176,111 +149,84 @@ export class Forest {
   explain(point: PointLike, normal?: PointLike): Explanation {
     return explain(
       this.#shared,
-      this.#plans,
-      this.#host.hasScreenOcclusion(),
+      this.#plans!,
+      this.host.hasScreenOcclusion(),
       toPoint(point),
       normal && toPoint(normal),
     );
   }
 
-  /** Restores the scene. Safe at any time, and more than once. */
-  dispose(): void {
-    forestsOf(this.#host).delete(this);
-    this.#watch.stop();
-    this.#field.dispose();
-    this.#adaptation.dispose();
-    for (const material of this.#patches.keys()) this.#unpatch(material);
-    this.#plans.clear();
+  protected async catchUp(): Promise<void> {
+    if (this.#fault && !this.started) throw new Error(`lightForest: ${this.#fault}.`);
+    this.#follow();
+    await this.#field.settled();
+    for (const viewer of this.context.viewers.all) this.#eyes.of(viewer).snap();
   }
 
-  #surveyed(materials: readonly SurveyedMaterial[]): void {
-    const fault = materials
-      .flatMap(({ placements }) => placements)
-      .find((placement) => this.#objectsTo(placement))?.fault;
-    if (fault && this.#started && fault !== this.#fault)
+  *#surveyed(materials: readonly SurveyedMaterial[], asked: boolean): Work {
+    const fault = materials.map(({ placements }) => placements.find(this.#objectsTo)).find(Boolean)?.fault;
+    if (fault && this.started && fault !== this.#fault)
       console.warn(`lightForest: ${fault}, so it does not block light.`);
     this.#fault = fault;
-    if (fault && !this.#started) return;
+    if (fault && !this.started) return;
 
-    this.#plans = new Map(materials.map((surveyed) => [surveyed, planMaterial(surveyed, this.#options)]));
-    for (const [surveyed, plan] of this.#plans) {
-      const old = this.#patches.get(surveyed.material);
+    const plans = new Map<SurveyedMaterial, MaterialPlan>();
+    for (const surveyed of materials) {
+      const plan = planMaterial(surveyed, this.#options);
+      const old = this.#patches.notes.get(surveyed.material);
+      plans.set(surveyed, plan);
+      reportIfUnpatchable(this.host, surveyed);
       if (old?.surveyed !== surveyed || JSON.stringify(old.plan) !== JSON.stringify(plan))
         this.#patch(surveyed.material, surveyed, plan);
+      yield;
     }
-    const crowns = [...this.#plans].filter(([, plan]) => plan.leaf).flatMap(([{ placements }]) => placements);
-    const reach = ({ geometry, transforms: m }: Placement): number => boundsOf(geometry).radius * scaleOf(m)[1];
-    this.#crowns = crowns
-      .sort((a, b) => reach(b) - reach(a))
-      .slice(0, CROWNS_ASKED)
-      .map(({ mesh }) => mesh);
-
-    this.#pickOccluders();
+    this.#plans = plans;
+    this.#crowns = yield* largestMeshes(
+      materials.filter((surveyed) => plans.get(surveyed)!.leaf),
+      CROWNS_ASKED,
+      ({ geometry, transforms }) => radiusOf(geometry, transforms, 0),
+    );
+    // Those that are too new to have been surveyed.
+    for (const material of this.context.survey!.materialsInUse)
+      if (!this.#patches.notes.has(material)) this.#patch(material);
+    yield* this.#field.surveyed(materials, asked);
     this.#follow();
-  }
-
-  #pickOccluders(): void {
-    const { view } = this.#shared.state;
-    this.#pickedWithCamera = view.known;
-    const occluders = this.#picker.pick(this.#plans, view.known ? view.eye : undefined);
-    if (this.#occluders && sameOccluders(this.#occluders, occluders)) return;
-    this.#occluders = occluders;
-    const { trees, canopy, groundHeight, groundColor, metresPerUnit } = this.#options;
-    this.#field.setScene({ occluders, trees, canopy, groundHeight, groundColor, metresPerUnit });
   }
 
   /** A faulty mesh is no error if the user has left it out. */
-  #objectsTo({ fault, mesh, material }: Placement): boolean {
+  readonly #objectsTo = ({ fault, mesh, material }: Placement): boolean => {
     const { occluders } = this.#options;
     return !!fault && (occluders === undefined || selects(occluders, mesh, material) !== false);
-  }
+  };
 
   #follow(): void {
     const shared = this.#shared;
-    const { sun, view } = shared.state;
-    this.#field.setSun(sun.light ? sun.direction : null);
-    if (view.known) this.#field.setFocus(view.eye[0], view.eye[1], view.eye[2]);
-    shared.contact = this.#options.contact ?? !this.#host.hasScreenOcclusion();
-    shared.crownsCast = !sun.shadowDistance || !this.#crowns.length || this.#crowns.some(this.#casts);
+    shared.contact = this.#options.contact ?? !this.host.hasScreenOcclusion();
+    shared.crownsCast = !this.context.sun.shadowDistance || !this.#crowns.length || this.#crowns.some(this.#casts);
   }
 
-  readonly #casts = (mesh: object): boolean => this.#host.castsShadow(mesh, this.#shared.state.sun.light!);
+  readonly #casts = (mesh: object): boolean => this.host.castsShadow(mesh, this.context.sun.light!);
 
   #frame(): void {
-    const seconds = (performance.now() - this.#lastFrameMs) / 1000;
-    this.#lastFrameMs += seconds * 1000;
-    // On three the camera, and so the player, is not known before the first frame.
-    if (this.#occluders && !this.#pickedWithCamera && this.#shared.state.view.known) this.#pickOccluders();
     this.#follow();
-    this.#field.advance(seconds);
-    this.#adaptation.advance(seconds);
+    this.#eyes.prune();
+    this.#eyes.of(this.context.viewer).advance(this.#field.advance());
   }
 
   #skipReason(material: object, plan?: MaterialPlan): string | undefined {
-    return this.#host.patcher.refusal(material) ?? (plan?.role === 'sky' ? 'it is the sky' : undefined);
+    return this.host.patcher.refusal(material) ?? (plan?.role === 'sky' ? 'it is the sky' : undefined);
   }
 
   #patch(material: object, surveyed?: SurveyedMaterial, plan?: MaterialPlan): void {
-    const old = this.#patches.get(material);
-    let detach = (): void => {};
-    if (!this.#skipReason(material, plan)) {
-      const effects = this.#effectsFor(this.#shared, surveyed, plan).map((effect) => ({
-        ...effect,
-        switch: this.#switch,
-      }));
-      detach = attachEffect(this.#host.patcher, material, ...effects);
-    }
-    // After the new ones are on, so that the textures they share stay uploaded.
-    old?.detach();
-    this.#patches.set(material, { detach, surveyed, plan });
+    const effects = this.#skipReason(material, plan) ? [] : forestEffects(this.#shared, surveyed, plan);
+    this.#patches.set(
+      material,
+      { surveyed, plan },
+      effects.map((effect) => ({ ...effect, switch: this.#switch })),
+    );
   }
 
   #patchAll(): void {
-    for (const [material, { surveyed, plan }] of this.#patches) this.#patch(material, surveyed, plan);
-  }
-
-  #unpatch(material: object): void {
-    this.#patches.get(material)?.detach();
-    this.#patches.delete(material);
+    for (const [material, { surveyed, plan }] of this.#patches.notes) this.#patch(material, surveyed, plan);
   }
 }

@@ -4,26 +4,25 @@ import { shaderText, type Language, type PlainType } from '../../patch/code.ts';
 import type { SceneHost } from '../../scene/host.ts';
 import type { DataTexture } from '../../core/texture.ts';
 import { UniformLayout, UNIFORMS } from '../../patch/uniforms.ts';
-import { fieldInputs } from './effects.ts';
-import { internalsOf, type Forest } from './forest.ts';
+import type { SceneField } from '../../light/scene-field.ts';
+import { Forest } from './forest.ts';
 
 export const LOOKUP_UNIFORMS = 'forestUniforms';
 export const LOOKUP_TEXTURES = ['forestFirst', 'forestSecond'] as const;
 
 export class Lookup {
   readonly host: SceneHost;
-  readonly textures: readonly DataTexture[];
+  readonly #field: SceneField;
   readonly #uniforms: Float32Array;
   readonly #layout = new UniformLayout();
   readonly #arguments: string;
 
   constructor(forest: Forest) {
-    const internals = internalsOf.get(forest);
-    if (!internals) throw new TypeError('forestLookup: pass what lightForest resolved to.');
-    const { field, eye, state } = internals.shared;
-    const inputs = fieldInputs(field, { eye, world: state.world }) as Record<string, unknown>;
-    this.host = internals.host;
-    this.textures = field.textures;
+    if (!(forest instanceof Forest)) throw new TypeError('forestLookup: pass what lightForest resolved to.');
+    const [host, { field, eye, context }] = Forest.inputsOf(forest);
+    const inputs = field.inputs({ eye, world: context.world }) as Record<string, unknown>;
+    this.host = host;
+    this.#field = field;
     const bound = forestLight.members.slice(3).map(([name, type]) => {
       if (type !== 'Texture3D') return this.#layout.add(type as PlainType, () => inputs[name], name);
       const texture = LOOKUP_TEXTURES[this.textures.indexOf(inputs[name] as DataTexture)];
@@ -31,6 +30,10 @@ export class Lookup {
     });
     this.#arguments = bound.join(',').replaceAll(UNIFORMS, LOOKUP_UNIFORMS);
     this.#uniforms = new Float32Array(this.#layout.vectorCount * 4);
+  }
+
+  get textures(): readonly DataTexture[] {
+    return this.#field.shown.textures;
   }
 
   /** This frame's values of `forestUniforms`. */

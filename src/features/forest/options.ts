@@ -1,32 +1,25 @@
-import type { LiveFieldOptions } from '../../light/live.ts';
-import type { FieldScene } from '../../light/scene.ts';
-import { FIELD_TIERS, type Tier } from '../../light/tiers.ts';
-import type { Selector } from '../../scene/selector.ts';
+import { BOOLEAN } from '../../core/options.ts';
+import type { SceneFieldOptions } from '../../light/scene-field.ts';
+import { checkedCall, QUALITY, type SceneOptions } from '../../scene/feature.ts';
+import { SELECTOR, type Selector } from '../../scene/selector.ts';
 
-export interface LightForestOptions
-  extends Omit<FieldScene, 'occluders'>, Pick<LiveFieldOptions, 'workerUrl' | 'signal' | 'onProgress' | 'baked'> {
-  /** How fine the light field is. Default `medium`. */
-  quality?: Tier;
+export interface LightForestOptions extends SceneOptions, SceneFieldOptions {
   /** Brightens shade as an eye would. `false` gives physical values. Default true. */
   adaptation?: boolean;
   /** Draws metallic or mirror-smooth bark and leaves as dielectrics. Default true. */
   repair?: boolean;
   /** Darkens stems where they meet the ground. By default on, unless SSAO or vertex colours do it already. */
   contact?: boolean;
-  /** Leaves that were not recognised. A function may also answer `false` for what is no leaf. */
+  /** Short for `roles: { leaf }`. */
   leaves?: Selector;
-  /** All that blocks light, in place of the default choice. */
-  occluders?: Selector;
 }
 
-export function checkOptions(options: LightForestOptions): void {
-  const { quality = 'medium' } = options;
-  if (!Object.hasOwn(FIELD_TIERS, quality)) {
-    throw new RangeError(`lightForest: quality must be "low", "medium" or "high", not "${quality}".`);
-  }
-  for (const name of ['adaptation', 'repair', 'contact'] as const) {
-    if (typeof (options[name] ?? true) !== 'boolean')
-      throw new TypeError(`lightForest: ${name} must be true or false.`);
-  }
-  options.signal?.throwIfAborted();
-}
+export const checkedOptions = (options: LightForestOptions): LightForestOptions =>
+  checkedCall('lightForest', options, {
+    quality: QUALITY,
+    adaptation: BOOLEAN,
+    repair: BOOLEAN,
+    contact: BOOLEAN,
+    leaves: SELECTOR,
+    occluders: SELECTOR,
+  });

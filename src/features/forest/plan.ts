@@ -1,10 +1,8 @@
 /** Decides, from a survey, what lightForest does with each material. */
-import type { Placement } from '../../scene/placements.ts';
-import { selects } from '../../scene/selector.ts';
-import type { SurveyedMaterial } from '../../scene/survey.ts';
 import type { Geometry } from '../../core/part.ts';
+import { SOLID_CROWN, taggedLeaf, THIN_LEAF, type LeafOptics } from '../../scene/effects/leaf.ts';
 import { repairsFor, type Role } from '../../scene/roles/classify.ts';
-import { SOLID_CROWN, taggedLeaf, THIN_LEAF, type LeafOptics } from './leaf.ts';
+import type { SurveyedMaterial } from '../../scene/survey.ts';
 import type { LightForestOptions } from './options.ts';
 
 export interface MaterialPlan {
@@ -31,22 +29,14 @@ function darkensRoot({ positions, colors }: Geometry): boolean {
 }
 
 export function planMaterial(surveyed: SurveyedMaterial, options: LightForestOptions): MaterialPlan {
-  const { look, material, placements } = surveyed;
-  let { role, reason, thin } = surveyed;
-  const answers = placements.map(({ mesh }: Placement) => options.leaves && selects(options.leaves, mesh, material));
-  const tagged = !!look.diffuseTransmission;
-  if (answers.includes(true)) [role, reason, thin] = ['leaf', 'the option "leaves"', thin || look.doubleSided];
-  else if (tagged && role !== 'leaf') [role, reason] = ['leaf', 'its diffuse transmission'];
-  else if (role === 'leaf' && typeof options.leaves === 'function' && answers.includes(false)) {
-    [role, reason] = ['other', 'the option "leaves"'];
-  }
-
+  const { look, placements, role, reason, thin } = surveyed;
+  const tagged = role === 'leaf' && !!look.diffuseTransmission;
   const shaped = { ...(thin ? THIN_LEAF : SOLID_CROWN), greenOnly: +(role === 'plant') };
   return {
     role,
     reason,
     tagged,
-    thin: thin || tagged,
+    thin,
     leaf: tagged ? taggedLeaf(surveyed) : role === 'leaf' || role === 'plant' ? shaped : undefined,
     repairs: options.repair === false ? {} : repairsFor(role, look),
     darkensRoot: !!placements.length && darkensRoot(placements[0].geometry),

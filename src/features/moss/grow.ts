@@ -1,16 +1,20 @@
 /** growMoss, for any engine. */
+import { inSlices, type Work } from '../../core/slices.ts';
+import { eachItem } from '../../core/steps.ts';
 import { BarkSample } from '../../generated/bark/bark.ts';
-import { attachEffect, effectsOn } from '../../patch/attach.ts';
+import { effectsOn } from '../../patch/attach.ts';
 import type { SceneHost } from '../../scene/host.ts';
-import { mergePlacements, type SurveyedMaterial } from '../../scene/survey.ts';
-import { automaticTier } from '../../textures/tier.ts';
-import { wetEffect } from '../../scene/wet.ts';
-import { mossTile } from './tile.ts';
+import { MaterialPatches } from '../../scene/patches.ts';
+import { mergedPart } from '../../scene/placements.ts';
 import { measurePart } from '../../scene/roles/classify.ts';
+import type { SurveyedMaterial } from '../../scene/survey.ts';
+import { wetEffect } from '../../scene/wet.ts';
 import { MossCapability } from './capability.ts';
 import { mossEffect } from './effect.ts';
-import { checked, DEFAULT_AMOUNTS, type GrowMossOptions, type GrowMossValues } from './options.ts';
+import { checkedMoss, DEFAULT_AMOUNTS, type GrowMossOptions, type GrowMossValues } from './options.ts';
 import { RootMap } from './root-map.ts';
+import { mossTile } from './tile.ts';
+import type { Body } from './trees.ts';
 
 type Substrate = 'tree' | 'rock' | 'ground';
 
@@ -20,7 +24,6 @@ interface Covered {
   inverseLuminance: number;
   /** The shading struct `MossHabit`. */
   habit: object;
-  detach(): void;
 }
 
 const DEFAULTS: Required<GrowMossValues> = {
@@ -49,28 +52,31 @@ const isOwnBark = (material: object): boolean =>
   effectsOn(material).some(({ steps }) => steps.surface?.some(({ returns }) => returns === BarkSample));
 
 function inverseLuminanceOf({ material, look, placements }: SurveyedMaterial): number {
-  const [part] = mergePlacements(look, placements.filter(({ transforms }) => transforms.length).slice(0, 1));
-  return part && look.image && !hasOwnBase(material) ? 1 / Math.max(measurePart(part).luminance, 0.005) || 0 : 0;
+  const placement = placements.find(({ transforms }) => transforms.length);
+  if (!placement || !look.image || hasOwnBase(material)) return 0;
+  return 1 / Math.max(measurePart(mergedPart(look, [placement])).luminance, 0.005) || 0;
 }
 
 export class Moss extends MossCapability<GrowMossOptions> {
-  readonly #covered = new Map<object, Covered>();
+  readonly #covered = new MaterialPatches<Covered>(this.host);
   readonly #roots = new RootMap(this.options.seed ?? 0);
   #values = { ...DEFAULTS, ...this.options };
 
   static grow(host: SceneHost, options: GrowMossOptions): Promise<Moss> {
-    return new Moss(host, checked('growMoss', options)).start();
+    const moss = new Moss(host, checkedMoss('growMoss', options));
+    moss.undo.push(() => moss.#covered.dispose());
+    return moss.begin();
   }
 
   /** The engine's materials that bear moss now. */
   get materials(): object[] {
-    return [...this.#covered.keys()];
+    return [...this.#covered.notes.keys()];
   }
 
   /** Shows in the next frame. It costs nothing, so it may be animated. */
   set(values: GrowMossValues): void {
-    this.#values = { ...this.#values, ...checked('moss.set', values) };
-    for (const covered of this.#covered.values()) Object.assign(covered.habit, this.#habitOf(covered));
+    this.#values = { ...this.#values, ...checkedMoss('moss.set', values) };
+    for (const covered of this.#covered.notes.values()) Object.assign(covered.habit, this.#habitOf(covered));
   }
 
   protected suits(surveyed: SurveyedMaterial): boolean {
@@ -79,45 +85,57 @@ export class Moss extends MossCapability<GrowMossOptions> {
     return natural && !this.host.patcher.refusal(material) && !placements.every(({ animated }) => animated);
   }
 
-  protected cover(chosen: readonly SurveyedMaterial[]): void {
-    const bodies = chosen.flatMap((surveyed) => {
-      const substrate = substrateOf(surveyed);
-      return surveyed.placements
-        .filter(({ fault, decoration, distant }) => substrate !== 'ground' && !(fault || decoration || distant))
-        .map((placement) => ({ ...placement, leafy: surveyed.role === 'plant', lump: substrate === 'rock' }));
-    });
-    const trees = this.changedTrees(bodies);
-    if (trees) this.#roots.setTrees(trees);
-    const kept = new Set(chosen.map(({ material }) => material));
-    for (const material of this.#covered.keys()) if (!kept.has(material)) this.forget(material);
+  protected *cover(chosen: readonly SurveyedMaterial[]): Work {
+    const bodies: Body[] = [];
     for (const surveyed of chosen) {
-      const old = this.#covered.get(surveyed.material);
+      const substrate = substrateOf(surveyed);
+      const kind = { leafy: surveyed.role === 'plant', lump: substrate === 'rock' };
+      yield* eachItem(substrate === 'ground' ? [] : surveyed.placements, ({ geometry, transforms, name, ...it }) => {
+        if (!(it.fault || it.decoration || it.distant)) bodies.push({ geometry, transforms, name, ...kind });
+      });
+    }
+    const trees = yield* this.changedTrees(bodies);
+    if (trees) this.#roots.setTrees(trees);
+    yield* this.#drawRoots();
+    const kept = new Set(chosen.map(({ material }) => material));
+    for (const material of this.materials) if (!kept.has(material)) this.forget(material);
+    for (const surveyed of chosen) {
+      const old = this.#covered.notes.get(surveyed.material);
       if (old?.surveyed === surveyed && old.role === surveyed.role) continue;
       if (this.started && this.host.patcher.refusal(surveyed.material)) continue;
-      this.#covered.set(surveyed.material, this.#attach(surveyed));
-      // After the new effect is on, so that the textures they share stay uploaded.
-      old?.detach();
+      this.#attach(surveyed);
+      yield;
     }
     this.set({});
   }
 
   protected frame(): void {
-    this.#roots.follow(this.state.view.eye, this.metresPerUnit);
+    if (this.#aimRoots()) void inSlices(this.#roots.catchingUp());
   }
 
+  /** The survey has drawn the roots already. */
+  protected async catchUp(): Promise<void> {}
+
   protected override forget(material: object): void {
-    this.#covered.get(material)?.detach();
     this.#covered.delete(material);
   }
 
-  protected remove(): void {
-    for (const material of this.#covered.keys()) this.forget(material);
+  #aimRoots(): boolean {
+    return this.#roots.aim(this.context.viewers.all[0].eye, this.metresPerUnit);
   }
 
-  #attach(surveyed: SurveyedMaterial): Covered {
+  /** A map that is under way may be for the trees as they were. */
+  *#drawRoots(): Work {
+    yield* this.#roots.catchingUp();
+    this.#aimRoots();
+    yield* this.#roots.catchingUp();
+  }
+
+  #attach(surveyed: SurveyedMaterial): void {
     const { material, role } = surveyed;
+    const { tier } = this;
     const substrate = substrateOf(surveyed);
-    const { quality: tier = automaticTier(), seed = 0, mapping, uvMetres = [1, 1] } = this.options;
+    const { seed = 0, mapping, uvMetres = [1, 1] } = this.options;
     const { species = substrate === 'tree' ? 'feather' : 'cushion' } = this.options;
     const inverseLuminance = inverseLuminanceOf(surveyed);
     const habit = this.#habitOf({ surveyed, inverseLuminance });
@@ -130,13 +148,7 @@ export class Moss extends MossCapability<GrowMossOptions> {
       leafy: role === 'plant',
       furrowed: isOwnBark(material),
     });
-    return {
-      surveyed,
-      role,
-      inverseLuminance,
-      habit,
-      detach: attachEffect(this.host.patcher, material, effect, wetEffect),
-    };
+    this.#covered.set(material, { surveyed, role, inverseLuminance, habit }, [effect, wetEffect]);
   }
 
   #habitOf({ surveyed, inverseLuminance }: Pick<Covered, 'surveyed' | 'inverseLuminance'>): object {

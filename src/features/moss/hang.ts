@@ -1,23 +1,30 @@
 /** hangMoss, for any engine. */
-import { facingEffect, leafEffect, THIN_LEAF } from '../forest/leaf.ts';
+import { finishWithin, inSlices, type Work } from '../../core/slices.ts';
+import { eachItem, sorted } from '../../core/steps.ts';
+import type { DataTexture } from '../../core/texture.ts';
+import type { Tier } from '../../core/tier.ts';
 import { hangCard, tangleSurface } from '../../generated/moss/cards.ts';
-import type { Tier } from '../../light/tiers.ts';
 import { attachEffect } from '../../patch/attach.ts';
 import type { Effect } from '../../patch/effect.ts';
+import { facingEffect, leafEffect, THIN_LEAF } from '../../scene/effects/leaf.ts';
 import type { SceneHost } from '../../scene/host.ts';
-import { remember } from '../../core/remember.ts';
-import type { DataTexture } from '../../core/texture.ts';
-import { decorations } from '../../scene/placements.ts';
+import { isUsable } from '../../scene/placements.ts';
 import type { SurveyedMaterial } from '../../scene/survey.ts';
-import { automaticTier } from '../../textures/tier.ts';
+import { distanceBetween } from '../../scene/viewers.ts';
 import { wetEffect } from '../../scene/wet.ts';
 import { length, vec3 } from '../../shading/gpu.ts';
-import { drawMossCards } from './card-atlas.ts';
 import { MossCapability } from './capability.ts';
+import { drawMossCards } from './card-atlas.ts';
 import { CARD_KINDS, cardShape, type CardKind, type CardShape } from './card-shapes.ts';
-import { cardsOf, type Card } from './cards.ts';
-import { checked, DEFAULT_AMOUNTS, type HangMossOptions, type HangMossValues, type MossAmounts } from './options.ts';
-import type { Tree } from './trees.ts';
+import { choosingCards, type Card } from './cards.ts';
+import {
+  checkedMoss,
+  DEFAULT_AMOUNTS,
+  type HangMossOptions,
+  type HangMossValues,
+  type MossAmounts,
+} from './options.ts';
+import type { Body, Tree } from './trees.ts';
 
 /** What an engine makes for the cards: one rough, two-sided, cut-out stock material, and instanced meshes. */
 export interface CardDrawer {
@@ -37,6 +44,8 @@ const TIERS: Record<Tier, { range: number; capacity: number; texels: number }> =
 };
 /** The cards are chosen again each time the eye has moved this far. */
 const STEP_METRES = 2;
+/** The most that choosing them takes of a frame. The rest is done between frames. */
+const IN_FRAME_MS = 4;
 /** From a trunk to the end of its longest limb. */
 const CROWN_METRES = 12;
 /** Under a half, so that strands outlast their mips. */
@@ -45,86 +54,99 @@ const ALPHA_CUTOFF = 0.4;
 export class HangingMoss extends MossCapability<HangMossOptions> {
   /** How many cards of each kind are drawn now. */
   readonly counts: Record<CardKind, number> = { sleeve: 0, beard: 0, fern: 0 };
-  readonly #tier = TIERS[this.options.quality ?? automaticTier()];
+  readonly #limits = TIERS[this.tier];
   /** The shading struct `MossCards`. */
-  readonly #uniforms = { eye: this.state.view.eye, range: 1, wind: 0, hidden: 0, metresPerUnit: 1 };
-  readonly #chosenAt = [NaN, NaN, NaN];
+  readonly #uniforms = { eye: this.context.view.eye, range: 1, wind: 0, hidden: 0, metresPerUnit: 1 };
   readonly #batches = new Map<CardKind, { matrices: Float32Array; show(count: number): void }>();
-  #values = { ...DEFAULT_AMOUNTS, wind: 0.3, ...this.options };
+  #values = { ...DEFAULT_AMOUNTS, ...this.options };
   /** What `#cards` were chosen for. */
   #amounts: Required<MossAmounts> = this.#values;
   #trees: readonly Tree[] = [];
   #cards = new WeakMap<Tree, Card[]>();
-  #removeDrawer: (() => void) | undefined;
+  /** The eyes that the drawn cards are nearest to. Empty when they must be chosen again. */
+  #chosenFor: number[][] = [];
+  #choosing: Promise<void> | undefined;
+  #retractWind = (): void => {};
 
-  static async hang(host: SceneHost, options: HangMossOptions, createDrawer: CreateCardDrawer): Promise<HangingMoss> {
-    const moss = new HangingMoss(host, checked('hangMoss', options));
+  static hang(host: SceneHost, options: HangMossOptions, createDrawer: CreateCardDrawer): Promise<HangingMoss> {
+    const moss = new HangingMoss(host, checkedMoss('hangMoss', options));
     moss.#addMeshes(createDrawer);
-    await moss.start();
-    // Once more, so that lightForest meets the cards.
-    await moss.settled();
-    return moss;
+    moss.set(moss.options);
+    return moss.begin();
   }
 
-  /** Shows in the next frame. */
+  /** Shows in the next frame, or within a few where the cards must be chosen again. */
   set(values: HangMossValues): void {
-    this.#values = { ...this.#values, ...checked('hangingMoss.set', values) };
+    this.#values = { ...this.#values, ...checkedMoss('hangingMoss.set', values) };
+    if (values.wind !== undefined && !this.disposed) {
+      this.#retractWind();
+      this.#retractWind = this.context.facts.wind.state(values.wind);
+    }
     const { age, climate } = this.#values;
     // An age of 0 only hides the cards, so that a before-and-after view can switch at every draw.
     if (!age || (age === this.#amounts.age && climate === this.#amounts.climate)) return;
     this.#amounts = { age, climate };
     this.#cards = new WeakMap();
-    this.#chosenAt.fill(NaN);
+    this.#chosenFor = [];
   }
 
   protected suits({ role }: SurveyedMaterial): boolean {
     return role === 'bark' || role === 'plant';
   }
 
-  protected cover(chosen: readonly SurveyedMaterial[]): void {
-    const bodies = chosen.flatMap(({ role, placements }) =>
-      placements
-        .filter(
-          ({ visible, decoration, animated, fault, distant }) =>
-            visible && !(decoration || animated || fault || distant),
-        )
-        // A tree that moves is falling or carried. Instances that change are only being culled.
-        .filter(({ moves, transforms }) => !moves || transforms.length > 16)
-        .filter(({ mesh, material }) => this.answer(mesh, material) !== false)
-        .map((placement) => ({ ...placement, leafy: role === 'plant' })),
-    );
-    const trees = this.changedTrees(bodies);
+  protected *cover(chosen: readonly SurveyedMaterial[]): Work {
+    const bodies: Body[] = [];
+    for (const { role, placements } of chosen) {
+      yield* eachItem(placements, (placement) => {
+        const { geometry, transforms, name, visible, animated, distant, moves, mesh, material } = placement;
+        // A tree that moves is falling or carried.
+        if (!isUsable(placement) || !visible || animated || distant || moves) return;
+        if (this.answer(mesh, material) !== false) bodies.push({ geometry, transforms, name, leafy: role === 'plant' });
+      });
+    }
+    const trees = yield* this.changedTrees(bodies);
     if (!trees) return;
     this.#trees = trees;
-    this.#chosenAt.fill(NaN);
+    this.#chosenFor = [];
   }
 
   protected frame(): void {
-    const { eye, known } = this.state.view;
-    const at = this.#chosenAt;
-    this.#uniforms.wind = this.#values.wind;
+    this.#uniforms.wind = this.#values.wind ?? this.context.wind;
     this.#uniforms.hidden = +!this.#values.age;
-    const moved = Math.sqrt((eye[0] - at[0]) ** 2 + (eye[1] - at[1]) ** 2 + (eye[2] - at[2]) ** 2);
-    if (moved * this.metresPerUnit < STEP_METRES) return;
-    if (known) at.splice(0, 3, ...eye);
-    this.#showNearest();
+    if (!this.#choosing && this.#isStale()) this.#choose();
   }
 
-  protected remove(): void {
-    this.#removeDrawer?.();
-    this.#removeDrawer = undefined;
-    for (const kind of CARD_KINDS) this.counts[kind] = 0;
+  protected async catchUp(): Promise<void> {
+    await this.#choosing;
+    this.frame();
+    await this.#choosing;
+  }
+
+  #isStale(): boolean {
+    const viewers = this.context.viewers.all;
+    const eyes = this.#chosenFor;
+    for (let i = 0; i < viewers.length; i++)
+      if (!eyes[i] || distanceBetween(viewers[i].eye, eyes[i]) * this.metresPerUnit >= STEP_METRES) return true;
+    return eyes.length > viewers.length;
+  }
+
+  #choose(): void {
+    this.#chosenFor = this.context.viewers.all.map(({ eye }) => [...eye]);
+    const work = this.#showNearest(this.#chosenFor);
+    // The usual step is short, and is best shown in this very frame.
+    if (!finishWithin(work, IN_FRAME_MS)) this.#choosing = inSlices(work).finally(() => (this.#choosing = undefined));
   }
 
   #addMeshes(createDrawer: CreateCardDrawer): void {
-    const { texels, capacity } = this.#tier;
+    const { texels, capacity } = this.#limits;
+    const { facts, sun } = this.context;
     const shape = { kind: '2d', format: 'srgba8', wrap: 'clamp', mipmaps: true, depth: 1, version: 0 } as const;
-    // The name tells lightForest that these are leaves.
     const drawer = createDrawer(
-      'oldgrowth moss foliage',
+      'oldgrowth hanging moss',
       { ...shape, ...drawMossCards(texels, this.options.seed ?? 0) },
       ALPHA_CUTOFF,
     );
+    facts.materials.set(drawer.material, { role: 'leaf', reason: 'hangMoss made it', thin: true, hangs: true });
     const hanging: Effect = {
       kind: 'wind',
       varyings: true,
@@ -138,44 +160,62 @@ export class HangingMoss extends MossCapability<HangMossOptions> {
       facingEffect,
       hanging,
       tangle,
-      leafEffect(THIN_LEAF, this.state.sun),
+      leafEffect(THIN_LEAF, sun),
       wetEffect,
     );
-    this.#removeDrawer = () => (detach(), drawer.dispose());
+    this.undo.push(() => {
+      detach();
+      drawer.dispose();
+      this.#retractWind();
+      for (const kind of CARD_KINDS) this.counts[kind] = 0;
+    });
     for (const kind of CARD_KINDS) {
       const matrices = new Float32Array(16 * capacity);
       const { mesh, show } = drawer.addMesh(`oldgrowth moss ${kind}s`, cardShape(kind), matrices);
-      decorations.add(mesh);
+      // They are lit, but are no part of the forest.
+      facts.meshes.set(mesh, { version: 0, placements: [] });
       this.#batches.set(kind, { matrices, show });
     }
   }
 
-  #showNearest(): void {
+  *#showNearest(eyesInUnits: readonly number[][]): Work {
     const { metresPerUnit, counts } = this;
-    const { seed = 0, range = this.#tier.range } = this.options;
-    const eye = vec3(...this.state.view.eye).mul(metresPerUnit);
-    const near = this.#trees
-      .filter(({ start }) => Math.sqrt((start.x - eye.x) ** 2 + (start.z - eye.z) ** 2) < range + CROWN_METRES)
-      .flatMap((tree) => remember(this.#cards, tree, () => cardsOf(tree, this.#amounts, seed, metresPerUnit)))
-      .map((card) => ({ card, away: length(card.columns[3].sub(eye)) }))
-      .filter(({ away }) => away < range + STEP_METRES)
-      .sort((a, b) => a.away - b.away);
+    const { seed = 0, range = this.#limits.range } = this.options;
+    const [known, amounts] = [this.#cards, this.#amounts];
+    const eyes = eyesInUnits.map(([x, y, z]) => vec3(x, y, z).mul(metresPerUnit));
+    const trees: Tree[] = [];
+    yield* eachItem(this.#trees, (tree) => {
+      if (eyes.some(({ x, z }) => Math.hypot(tree.start.x - x, tree.start.z - z) < range + CROWN_METRES))
+        trees.push(tree);
+    });
+    const inRange: { card: Card; away: number }[] = [];
+    for (const tree of trees) {
+      if (!known.has(tree)) known.set(tree, yield* choosingCards(tree, amounts, seed, metresPerUnit));
+      for (const card of known.get(tree)!) {
+        const away = eyes.reduce((least, eye) => Math.min(least, length(card.columns[3].sub(eye))), Infinity);
+        if (away < range + STEP_METRES) inRange.push({ card, away });
+      }
+      yield;
+    }
+    const near = yield* sorted(inRange, (a, b) => a.away - b.away);
+    if (this.disposed) return;
 
     for (const kind of CARD_KINDS) counts[kind] = 0;
     Object.assign(this.#uniforms, { range, metresPerUnit });
     for (const { card, away } of near) {
-      if (counts[card.kind] === this.#tier.capacity) {
+      if (counts[card.kind] === this.#limits.capacity) {
         // In a dense stand the range draws in, so that cards still shrink away and do not pop.
         this.#uniforms.range = Math.max(away - STEP_METRES, 1);
         break;
       }
-      const values = card.columns.flatMap(({ x, y, z }, i) => [
-        x / metresPerUnit,
-        y / metresPerUnit,
-        z / metresPerUnit,
-        +(i === 3),
-      ]);
-      this.#batches.get(card.kind)!.matrices.set(values, 16 * counts[card.kind]++);
+      const { matrices } = this.#batches.get(card.kind)!;
+      let at = 16 * counts[card.kind]++;
+      for (const { x, y, z } of card.columns) {
+        matrices[at++] = x / metresPerUnit;
+        matrices[at++] = y / metresPerUnit;
+        matrices[at++] = z / metresPerUnit;
+        matrices[at] = +(at++ % 16 === 15);
+      }
     }
     for (const [kind, { show }] of this.#batches) show(counts[kind]);
   }

@@ -1,4 +1,5 @@
 /** Makes one plant of a model's meshes, in the same way from an engine's scene and from a glTF file. */
+import { concat } from '../../core/lists.ts';
 import type { MeshPart } from '../../core/part.ts';
 import { classifyParts, type Role } from '../../scene/roles/classify.ts';
 import { extentOf, transformShape, unmoved, type Attributes, type PlantPart, type Shape } from './shape.ts';
@@ -18,14 +19,6 @@ export interface Assembled extends PlantPart {
 const MOST_TRIANGLES = 2_000_000;
 /** Attributes that only the CPU reads. */
 const [IMAGE_UVS, LINEAR_COLORS] = ['@uvs', '@colors'];
-
-export function concat<Values extends Float32Array | Uint32Array>(arrays: Values[]): Values {
-  const all = new (arrays[0].constructor as new (length: number) => Values)(
-    arrays.reduce((sum, { length }) => sum + length, 0),
-  );
-  arrays.reduce((at, values) => (all.set(values, at), at + values.length), 0);
-  return all;
-}
 
 /** Joins shapes that have the same attributes. */
 function join(shapes: Shape[]): Shape {

@@ -11,6 +11,8 @@ export class Batch {
   /** Of one instance. */
   readonly triangles: number;
   count = 0;
+  /** Goes up with each upload. */
+  version = 0;
   #matrices = new Float32Array(16 * FIRST_CAPACITY);
   #anchor: Point = [0, 0, 0];
   #shown = 0;
@@ -56,6 +58,7 @@ export class Batch {
   end(): void {
     if (this.count === this.#shown && !(this.#changed && this.count)) return;
     this.#shown = this.count;
+    this.version++;
     for (let i = 0; i < this.meshes.length; i++) this.meshes[i].show(this.#matrices, this.count, this.#anchor);
   }
 }

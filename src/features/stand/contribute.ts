@@ -25,6 +25,7 @@ function speak({ speakers, parts }: Kind, transforms: readonly Float32Array[]): 
       visible: true,
       wasVisible: true,
       moves: false,
+      declared: true,
     };
     const placed = transforms
       .map((own, group) => ({ ...placement, transforms: own, distant: group === DISTANT }))

@@ -1,5 +1,5 @@
 /** The effects of a stand's materials: wind, and impostors. */
-import { SOLID_CROWN, taggedLeaf, THIN_LEAF } from '../forest/leaf.ts';
+import { SOLID_CROWN, taggedLeaf, THIN_LEAF } from '../../scene/effects/leaf.ts';
 import * as impostorCode from '../../generated/stand/impostor.ts';
 import { identifyPlant, swayPlant, swayWithTree } from '../../generated/stand/stand.ts';
 import type { Effect } from '../../patch/effect.ts';

@@ -4,13 +4,6 @@ import type { SceneHost } from '../../scene/host.ts';
 import type { Point } from '../../core/part.ts';
 import type { Attributes, Shape } from './shape.ts';
 
-export interface Lens {
-  /** Column-major, from the world to clip space. Only its rows for X, Y and W are read. */
-  readonly toClip: Float64Array;
-  /** The cotangent of half the upright field of view, or 0 without perspective. */
-  zoom: number;
-}
-
 export interface MeshRequest {
   name: string;
   shape: Shape;
@@ -40,8 +33,6 @@ export interface StandEngine<Mesh extends object = object, Material extends obje
   readAttributes(mesh: Mesh): Attributes;
   /** Returns the way back. */
   hide(mesh: Mesh): () => void;
-  /** Every frame, once there is a camera. */
-  readLens(lens: Lens): void;
   addMesh(request: MeshRequest): DrawnMesh;
   /** A white, two-sided, cut-out stock material that takes light as `like` does. */
   impostorMaterial(name: string, like: Material): { material: Material; dispose(): void };

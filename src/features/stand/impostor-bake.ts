@@ -1,5 +1,5 @@
 /** Draws a plant from all sides into two atlases, from which a shader relights it. */
-import { pause } from '../../light/copy.ts';
+import { pause } from '../../core/slices.ts';
 import type { Tier } from '../../light/tiers.ts';
 import { IMPOSTOR_RING_RADIANS, IMPOSTOR_VIEWS } from '../../shading/stand/impostor.ts';
 import { fitStrip, type Profile } from './impostor-outline.ts';

@@ -1,15 +1,14 @@
 /** One kind of plant, with the meshes that draw it. */
 import { attachEffect } from '../../patch/attach.ts';
 import { remember } from '../../core/remember.ts';
-import { contributions, type Contribution } from '../../scene/placements.ts';
-import { simplifiedFrom } from './simplified.ts';
+import type { OwnMesh } from '../../scene/facts.ts';
 import type { Levels } from './baked.ts';
 import { Batch } from './batch.ts';
 import { CASTER_GROUPS, type Casting } from './casters.ts';
 import { impostorEffects, impostorStrip } from './effects.ts';
 import type { MeshRequest, StandEngine } from './engine.ts';
 import type { ModelPart } from './models.ts';
-import { blend, deriveShape, extentOf, unmoved, type Recipe, type Shape } from './shape.ts';
+import { blend, deriveShape, extentOf, type Recipe, type Shape } from './shape.ts';
 import { coveredWidths } from './trunk.ts';
 import { IMPOSTOR_LEVEL, type Drawn } from './view.ts';
 
@@ -20,14 +19,10 @@ type Level = { part: ModelPart; shape: Shape }[];
 
 const trianglesOf = (level: Level): number => level.reduce((sum, { shape }) => sum + shape.indices.length / 3, 0);
 
-function derive(part: ModelPart, recipe: Recipe): Shape {
-  const shape = deriveShape(part.shape, recipe);
-  simplifiedFrom.set(shape.attributes.position.values, {
-    geometry: part.geometry,
-    carry: (values, size) => blend(recipe, values, size),
-  });
-  return shape;
-}
+const derive = ({ shape, geometry }: ModelPart, recipe: Recipe): Shape => ({
+  ...deriveShape(shape, recipe),
+  simplified: { geometry, carry: (values, size) => blend(recipe, values, size) },
+});
 
 export class Kind implements Drawn, Casting {
   readonly parts: readonly ModelPart[];
@@ -36,7 +31,7 @@ export class Kind implements Drawn, Casting {
   /** The parts of every level, with the meshes that cast their shadows in the wind. */
   readonly swaying: Map<ModelPart, object[]> = new Map();
   /** For each part, the mesh that speaks for it when the scene is surveyed. */
-  readonly speakers: { part: ModelPart; mesh: object; contribution: Contribution }[] = [];
+  readonly speakers: { part: ModelPart; mesh: object; contribution: OwnMesh }[] = [];
   /** Metres, at full detail and now. */
   readonly fullRange: number;
   range: number;
@@ -80,7 +75,7 @@ export class Kind implements Drawn, Casting {
     const meshes = [...this.casters, ...this.views].flatMap((batch) => batch.meshes.map(({ mesh }) => mesh));
     for (const part of this.swaying.keys()) {
       const mesh = meshes.find((candidate) => this.#parts.get(candidate) === part);
-      if (mesh) this.speakers.push({ part, mesh, contribution: contributions.get(mesh)! });
+      if (mesh) this.speakers.push({ part, mesh, contribution: engine.host.context.facts.meshes.get(mesh)! });
     }
   }
 
@@ -90,9 +85,9 @@ export class Kind implements Drawn, Casting {
     for (const undo of this.#undo.splice(0)) undo();
   }
 
-  #addMesh(request: MeshRequest, contribution: Contribution): Batch['meshes'][number] {
+  #addMesh(request: MeshRequest, contribution: OwnMesh): Batch['meshes'][number] {
     const drawn = this.#engine.addMesh(request);
-    contributions.set(drawn.mesh, contribution);
+    this.#engine.host.context.facts.meshes.set(drawn.mesh, contribution);
     this.#undo.push(() => drawn.dispose());
     return drawn;
   }
@@ -108,6 +103,7 @@ export class Kind implements Drawn, Casting {
           version: 0,
           placements: [],
           casts: () => pass === 'shadow' && batch.count > 0,
+          castVersion: () => batch.version,
           still: !sways,
         });
         this.#parts.set(drawn.mesh, part);
@@ -121,21 +117,18 @@ export class Kind implements Drawn, Casting {
   #addImpostor({ impostor, mirror }: Levels): Batch {
     const { host } = this.#engine;
     const foliage = this.parts.find(({ leafy }) => leafy) ?? this.parts[0];
-    // The name tells lightForest that these are leaves.
-    const name = 'oldgrowth impostor foliage';
+    const name = 'oldgrowth impostor';
     const { material, dispose } = this.#engine.impostorMaterial(name, foliage.material);
+    host.context.facts.materials.set(material, { role: 'leaf', reason: 'plantForest made it', thin: true });
     const { top, bottom } = extentOf(this.parts);
     const detach = attachEffect(
       host.patcher,
       material,
-      ...impostorEffects(impostor!, foliage, host.context.view.eye, (top + bottom) / 2, mirror),
+      ...impostorEffects(impostor!, foliage, host.context.lens.eye, (top + bottom) / 2, mirror),
     );
     const shape = impostorStrip();
-    const contribution: Contribution = { version: 0, placements: [] };
-    const drawn = this.#addMesh({ name, shape, material, like: foliage.mesh, pass: 'view', order: 0.95 }, contribution);
-    const geometry = { positions: shape.attributes.position.values, indices: shape.indices };
-    const facts = { name, animated: false, decoration: true, visible: true, wasVisible: true, moves: false };
-    contribution.placements = [{ ...facts, mesh: drawn.mesh, material, geometry, transforms: unmoved() }];
+    const request = { name, shape, material, like: foliage.mesh, pass: 'view', order: 0.95 } as const;
+    const drawn = this.#addMesh(request, { version: 0, placements: [] });
     this.#undo.push(detach, dispose);
     return new Batch([drawn], shape.indices.length / 3);
   }

@@ -1,6 +1,6 @@
 /** Makes a plant's levels of detail: simplified wood, and crowns of fewer, larger cards that keep their coverage. */
 import { MeshoptSimplifier } from 'meshoptimizer/simplifier';
-import { pause } from '../../light/copy.ts';
+import { pause } from '../../core/slices.ts';
 import { remember } from '../../core/remember.ts';
 import { cardTrimmer, findCards, thinCards, wholeOutline, type Card, type Outline } from './cards.ts';
 import { silhouetteArea } from './raster.ts';

@@ -1,11 +1,14 @@
 /** Reads the user's models, or finds them in the scene, as upright plants with their feet at the origin. */
-import { pause } from '../../light/copy.ts';
+import { pause } from '../../core/slices.ts';
 import { placeInstances } from '../../core/maths.ts';
 import { remember } from '../../core/remember.ts';
 import { LookReader, type ReadLook } from '../../scene/looks.ts';
-import { mergePlacements, type SurveyedMaterial } from '../../scene/survey.ts';
+import { groupByGeometry, mergedPart } from '../../scene/placements.ts';
+import { isPlant } from '../../scene/roles/classify.ts';
+import type { SurveyedMaterial } from '../../scene/survey.ts';
 import type { Geometry } from '../../core/part.ts';
-import { assemble, concat, type Assembled } from './assemble.ts';
+import { assemble, type Assembled } from './assemble.ts';
+import { concat } from '../../core/lists.ts';
 import type { StandEngine } from './engine.ts';
 import type { Model } from './options.ts';
 import { invertLinear, mirrors } from './shape.ts';
@@ -39,7 +42,7 @@ export function sourcesOf(engine: StandEngine, model: Model, name: string, fromO
     .flatMap(([mesh, material]) =>
       engine.host.readInstances(mesh, material).map((read) => ({ mesh, material, ...read })),
     )
-    .filter(({ geometry, transforms }) => geometry.indices?.length && transforms.length);
+    .filter(({ geometry, transforms, hidden }) => geometry.indices?.length && transforms.length && !hidden);
   if (!sources.length) throw new RangeError(`plantForest: ${name} has no triangles.`);
   for (const { transforms } of fromOrigin ? sources : [])
     for (let i = 0; i < transforms.length; i++)
@@ -100,11 +103,12 @@ export interface Repeated {
 export function findRepeated(materials: readonly SurveyedMaterial[]): Repeated[] {
   const plants = new Map<string, Repeated & { toPlant: Float32Array }>();
   for (const { role, look, material, placements } of materials) {
-    if (role !== 'leaf' && role !== 'bark' && role !== 'plant') continue;
+    if (!isPlant(role)) continue;
     const standing = placements.filter(
       ({ visible, decoration, animated, moves, fault }) => visible && !(decoration || animated || moves || fault),
     );
-    for (const { geometry, transforms } of mergePlacements(look, standing)) {
+    for (const group of groupByGeometry(standing).values()) {
+      const { geometry, transforms } = mergedPart(look, group);
       const copies = Array.from({ length: transforms.length / 16 }, (_, i) => transforms.subarray(16 * i, 16 * i + 16));
       copies.sort((a, b) => a[12] - b[12] || a[14] - b[14] || a[13] - b[13]);
       // The most upright copy's turn, scale and mirror go into the model.
@@ -117,7 +121,7 @@ export function findRepeated(materials: readonly SurveyedMaterial[]): Repeated[]
         const matrices = concat(copies.map((m) => placeInstances(m, inverse, 1)));
         return { sources: [], meshes: [], matrices, toPlant: first.slice().fill(0, 12, 15) };
       });
-      const meshes = standing.filter((placement) => placement.geometry === geometry).map(({ mesh }) => mesh);
+      const meshes = group.map(({ mesh }) => mesh);
       plant.sources.push({ mesh: meshes[0], material, geometry, transforms: plant.toPlant });
       plant.meshes = plant.meshes.concat(meshes);
     }

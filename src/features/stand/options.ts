@@ -1,5 +1,18 @@
-import type { Tier } from '../../light/tiers.ts';
+import {
+  between,
+  BOOLEAN,
+  checked,
+  checkValue,
+  isObject,
+  isWithin,
+  oneOf,
+  SHARE,
+  wholeBetween,
+  type Rule,
+} from '../../core/options.ts';
 import type { Point, Rgb } from '../../core/part.ts';
+import { TIERS, type Tier } from '../../core/tier.ts';
+import { checkedCall, type SceneOptions } from '../../scene/feature.ts';
 
 /** Shares from 0 to 1, or from 0 to 255 in bytes, row by row from `min` to `max` in X and Z. Outside it nothing grows. */
 export interface DensityMap {
@@ -61,9 +74,9 @@ export interface GroundOptions {
 }
 
 export interface StandValues {
-  /** From 0, still, to 1, a strong wind. Default 0.3. */
+  /** From 0, still, to 1, a strong wind. Default: the scene's wind, which is 0.3 unless `hangMoss` gives another. */
   wind?: number;
-  /** Default `medium`. */
+  /** Default: by the device. */
   quality?: Tier | 'auto';
   /** What `auto` holds. Default 16.7. */
   targetFrameMs?: number;
@@ -71,7 +84,7 @@ export interface StandValues {
   cull?: boolean;
 }
 
-export interface PlantForestOptions extends StandValues {
+export interface PlantForestOptions extends StandValues, SceneOptions {
   /** Default: the plants that the scene already repeats. */
   trees?: readonly TreeOptions[];
   cover?: readonly CoverOptions[];
@@ -85,12 +98,11 @@ export interface PlantForestOptions extends StandValues {
   viewDistance?: number;
   /** Metres from the eye within which shadows are cast. Default: as far as the sun's maps reach, and at most 130. */
   shadowDistance?: number;
-  signal?: AbortSignal;
   /** From 0 to 1, while levels are made. */
   onProgress?: (share: number) => void;
 }
 
-export const QUALITIES = ['low', 'medium', 'high', 'auto'] as const;
+const CALL = 'plantForest';
 const MOST_KINDS = 256;
 const MOST_POSITIONS = 2_000_000;
 const MOST_PER_HECTARE = { trees: 10_000, cover: 500_000 };
@@ -99,31 +111,21 @@ const MOST_TREES_IN_VIEW = 2_000_000;
 const DEFAULT_PER_HECTARE = { trees: 400, cover: 4000 };
 export const DEFAULT_VIEW_METRES = 1000;
 
-const within = (value: unknown, low: number, high: number): boolean =>
-  typeof value === 'number' && value >= low && value <= high;
-const isSpan = (span: unknown, low: number, high: number): boolean =>
-  Array.isArray(span) && span.length === 2 && within(span[0], low, high) && within(span[1], span[0], high);
-const isObject = (value: unknown): boolean => !!value && typeof value === 'object';
-
-/** A value that is absent passes. */
-function check(name: string, value: unknown, valid: boolean, wanted: string): void {
-  if (value !== undefined && !valid)
-    throw new RangeError(`plantForest: ${name} must be ${wanted}, not ${String(value)}.`);
-}
-
-function checkRange(name: string, value: unknown, low: number, high: number): void {
-  check(name, value, within(value, low, high), `a number from ${low} to ${high}`);
-}
+const spanWithin = (low: number, high: number, wanted: string): Rule => [
+  `[least, greatest], ${wanted}`,
+  (span: number[]) =>
+    Array.isArray(span) && span.length === 2 && isWithin(span[0], low, high) && isWithin(span[1], span[0], high),
+];
 
 export function checkSpot(name: string, spot: Spot | Point): Spot {
   const whole = (Array.isArray(spot) ? { x: spot[0], y: spot[1], z: spot[2] } : (spot ?? {})) as Spot;
   const { x, y = 0, z, yaw = 0, scale = 1 } = whole;
   if (!(
-    within(x, -1e6, 1e6) &&
-    within(y, -1e6, 1e6) &&
-    within(z, -1e6, 1e6) &&
+    isWithin(x, -1e6, 1e6) &&
+    isWithin(y, -1e6, 1e6) &&
+    isWithin(z, -1e6, 1e6) &&
     Number.isFinite(yaw) &&
-    within(scale, 1e-6, 1e6)
+    isWithin(scale, 1e-6, 1e6)
   ))
     throw new RangeError(
       `plantForest: ${name} must be [x, y, z] or { x, z }, within 1000 km and with a scale above 0.`,
@@ -148,57 +150,63 @@ export function perHectareOf(list: 'trees' | 'cover', kinds: readonly TreeOption
 }
 
 function checkKinds(list: 'trees' | 'cover', kinds: readonly CoverOptions[] = []): number {
-  check(list, kinds, Array.isArray(kinds) && kinds.length <= MOST_KINDS, `a list of at most ${MOST_KINDS} kinds`);
+  const atMost = (count: number): Rule => [
+    `a list of at most ${count}`,
+    (value: unknown) => Array.isArray(value) && value.length <= count,
+  ];
+  checkValue(CALL, list, kinds, atMost(MOST_KINDS));
+  const rules: { [Name in keyof CoverOptions]?: Rule } = {
+    levels: ['a list of models', (levels: unknown) => Array.isArray(levels) && levels.every(isObject)],
+    positions: atMost(MOST_POSITIONS),
+    density: [
+      'a function, or { values, columns, min, max } with whole rows',
+      (density: DensityMap) => typeof density === 'function' || (isObject(density) && isDensityMap(density)),
+    ],
+    scale: spanWithin(1e-6, 1e6, 'above 0'),
+    light: spanWithin(0, 1, 'from 0 to 1'),
+    perHectare: between(0, MOST_PER_HECTARE[list]),
+    lean: SHARE,
+    sink: between(-100, 100),
+    range: between(1, 150),
+    followSlope: SHARE,
+  };
   kinds.forEach((kind, i) => {
     const name = `${list}[${i}]`;
     if (!isObject(kind?.model))
-      throw new TypeError(`plantForest: ${name} must be { model }, with a mesh or a parent of meshes.`);
-    const { levels, positions, density, scale, light } = kind;
-    check(`${name}.levels`, levels, Array.isArray(levels) && levels.every(isObject), 'a list of models');
-    if (positions !== undefined && !(Array.isArray(positions) && positions.length <= MOST_POSITIONS))
-      throw new RangeError(`plantForest: ${name}.positions must be a list of at most ${MOST_POSITIONS}.`);
-    positions?.forEach((spot, k) => checkSpot(`${name}.positions[${k}]`, spot));
-    const mapped = typeof density === 'function' || (isObject(density) && isDensityMap(density!));
-    check(`${name}.density`, density, mapped, 'a function, or { values, columns, min, max } with whole rows');
-    check(`${name}.scale`, scale, isSpan(scale, 1e-6, 1e6), '[least, greatest], above 0');
-    check(`${name}.light`, light, isSpan(light, 0, 1), '[least, greatest], from 0 to 1');
-    checkRange(`${name}.perHectare`, kind.perHectare, 0, MOST_PER_HECTARE[list]);
-    checkRange(`${name}.lean`, kind.lean, 0, 1);
-    checkRange(`${name}.sink`, kind.sink, -100, 100);
-    checkRange(`${name}.range`, kind.range, 1, 150);
-    checkRange(`${name}.followSlope`, kind.followSlope, 0, 1);
+      throw new TypeError(`${CALL}: ${name} must be { model }, with a mesh or a parent of meshes.`);
+    checked(CALL, kind, rules, `${name}.`).positions?.forEach((spot, k) => checkSpot(`${name}.positions[${k}]`, spot));
   });
   const total = perHectareOf(list, kinds).reduce((sum, count) => sum + count, 0);
-  checkRange(`the sum of perHectare over ${list}`, total, 0, MOST_PER_HECTARE[list]);
+  checkValue(CALL, `the sum of perHectare over ${list}`, total, rules.perHectare!);
   return total;
 }
 
-export function checkValues({ wind, quality, targetFrameMs, cull }: StandValues): void {
-  checkRange('wind', wind, 0, 1);
-  check('quality', quality, QUALITIES.includes(quality!), '"low", "medium", "high" or "auto"');
-  checkRange('targetFrameMs', targetFrameMs, 1, 1000);
-  check('cull', cull, typeof cull === 'boolean', 'true or false');
-}
+export const checkedValues = (values: StandValues): StandValues =>
+  checked(CALL, values, {
+    wind: SHARE,
+    quality: oneOf([...TIERS, 'auto']),
+    targetFrameMs: between(1, 1000),
+    cull: BOOLEAN,
+  });
 
 export function checkOptions(options: PlantForestOptions): void {
-  const { terrain, ground, seed, viewDistance = DEFAULT_VIEW_METRES } = options;
-  checkValues(options);
-  checkRange('viewDistance', viewDistance, 10, 4000);
-  checkRange('shadowDistance', options.shadowDistance, 0, 500);
-  check('seed', seed, Number.isInteger(seed) && within(seed, 0, 2 ** 32 - 1), 'a whole number from 0 to 2³² − 1');
-  check(
-    'terrain',
-    terrain,
-    isObject(terrain) || typeof terrain === 'function' || Number.isFinite(terrain),
-    'a mesh, a function or a height',
-  );
-  check('ground', ground, isObject(ground?.material), '{ material }');
-  checkRange('ground.tileMetres', ground?.tileMetres, 0.01, 10_000);
+  const { ground, viewDistance = DEFAULT_VIEW_METRES } = options;
+  checkedValues(options);
+  checkedCall(CALL, options, {
+    viewDistance: between(10, 4000),
+    shadowDistance: between(0, 500),
+    seed: wholeBetween(0, 2 ** 32 - 1),
+    terrain: [
+      'a mesh, a function or a height',
+      (terrain) => isObject(terrain) || typeof terrain === 'function' || Number.isFinite(terrain),
+    ],
+    ground: ['{ material }', () => isObject(ground?.material)],
+  });
+  if (ground) checked(CALL, ground, { tileMetres: between(0.01, 10_000) }, 'ground.');
   checkKinds('cover', options.cover);
   const inView = Math.round((checkKinds('trees', options.trees) * Math.PI * viewDistance ** 2) / 10_000);
   if (inView > MOST_TREES_IN_VIEW)
     throw new RangeError(
       `plantForest: ${inView} trees would stand within viewDistance, and the limit is ${MOST_TREES_IN_VIEW}.`,
     );
-  options.signal?.throwIfAborted();
 }

@@ -1,4 +1,5 @@
 /** Turns plantForest's options into woods, and into the levels of each kind. It leaves the scene as it is. */
+import { TALLEST_PLANT_METRES } from '../../core/units.ts';
 import type { SurveyedMaterial } from '../../scene/survey.ts';
 import { decodeLevels, type Levels } from './baked.ts';
 import type { StandEngine } from './engine.ts';
@@ -38,8 +39,6 @@ interface Wanted {
 
 /** Ground cover of up to this size is gone by this distance. Larger things, such as logs, last longer. */
 const [SMALL_METRES, COVER_METRES, FARTHEST_COVER_METRES] = [2.5, 25, 60];
-/** No tree is this tall. */
-const TALLEST_METRES = 150;
 
 async function bytesOf(
   baked: NonNullable<CoverOptions['baked']>,
@@ -73,7 +72,7 @@ export async function prepare(
   options: PlantForestOptions,
   materials: readonly SurveyedMaterial[],
 ): Promise<Prepared> {
-  const { signal, seed = 0, quality = 'medium', viewDistance = DEFAULT_VIEW_METRES } = options;
+  const { signal, seed = 0, quality = engine.host.context.tier, viewDistance = DEFAULT_VIEW_METRES } = options;
   const replaced = new Set<object>();
   const take = (model: object, name: string): Source[] => {
     const sources = sourcesOf(engine, model, name, true);
@@ -123,7 +122,7 @@ export async function prepare(
     const { scale = [0.8, 1.2], lean = isTree ? 0.02 : 0.1, sink = 0, followSlope = 1, light = [0, 1], density } = kind;
     const extent = extentOf(parts);
     const size = (extent.size * (scale[0] + scale[1])) / 2;
-    if (perHectare && size > TALLEST_METRES)
+    if (perHectare && size > TALLEST_PLANT_METRES)
       throw new RangeError(
         `plantForest: ${name} is ${Math.round(size)} m across. Units are metres, so scale the model or give it a scale.`,
       );

@@ -1,4 +1,5 @@
 /** Triangles with every vertex attribute that their material may read, and the recipes that derive coarser ones. */
+import type { Simplified } from '../../core/part.ts';
 import type { Geometry, Look } from '../../core/part.ts';
 
 export interface Attribute {
@@ -12,6 +13,8 @@ export type Attributes = Record<string, Attribute>;
 export interface Shape {
   attributes: Attributes;
   indices: Uint32Array;
+  /** What it is a level of detail of. */
+  simplified?: Simplified;
 }
 
 /** One material's share of a plant, with the plant's foot at the origin. */

@@ -1,21 +1,19 @@
 /** plantForest, for any engine: streams a forest about the camera and keeps its meshes filled. */
-import { pause } from '../../light/copy.ts';
-import { contributions } from '../../scene/placements.ts';
-import type { SceneContext } from '../../scene/context.ts';
-import { watchScene, type SurveyedMaterial, type Watch } from '../../scene/survey.ts';
-import type { Weather } from '../../scene/weather.ts';
+import { inSlices, pause } from '../../core/slices.ts';
+import { Feature } from '../../scene/feature.ts';
+import { Survey, type SurveyedMaterial, type SurveyListener } from '../../scene/survey.ts';
 import type { Point } from '../../core/part.ts';
 import type { Batch } from './batch.ts';
 import { FrameBudget, TIER_DETAIL } from './budget.ts';
 import { CasterPicker } from './casters.ts';
 import { contributeNothing, contributeTrees } from './contribute.ts';
-import type { DrawnMesh, Lens, StandEngine } from './engine.ts';
+import type { DrawnMesh, StandEngine } from './engine.ts';
 import { GROUND_SNAP_METRES, groundShape } from './ground.ts';
 import { Kind } from './kind.ts';
 import {
   checkOptions,
   checkSpot,
-  checkValues,
+  checkedValues,
   DEFAULT_VIEW_METRES,
   type PlantForestOptions,
   type Spot,
@@ -59,24 +57,25 @@ const ANCHOR_METRES = 256;
 const WIND_METRES = 28;
 const MOST_QUERY_METRES = 2000;
 
-export class Stand {
-  readonly weather: Weather;
+export class Stand extends Feature {
   readonly #engine: StandEngine;
   readonly #options: PlantForestOptions;
-  readonly #state: SceneContext;
   readonly #woods: Woods;
   readonly #trees: Kind[];
   readonly #cover: Kind[];
   readonly #views: Batch[];
   readonly #casters: Batch[];
-  readonly #lens: Lens = { toClip: new Float64Array(16), zoom: 0 };
   readonly #view: ViewPicker;
   readonly #shadows: CasterPicker;
+  /** The main viewer's, about which the forest grows. */
+  readonly #eye: Point = this.context.viewers.all[0].eye;
   readonly #wind: StandWind;
   readonly #budget = new FrameBudget();
-  readonly #values: Required<StandValues> = { wind: 0.3, quality: 'medium', targetFrameMs: 16.7, cull: true };
-  readonly #undo: (() => void)[] = [];
-  readonly #watch: Watch;
+  #values: StandValues & Required<Omit<StandValues, 'wind'>> = {
+    quality: this.context.tier,
+    targetFrameMs: 16.7,
+    cull: true,
+  };
   #ground: { drawn: DrawnMesh; triangles: number; middle: Point } | undefined;
   #anchor: Point = [0, 0, 0];
   #job: Generator<void, void> | undefined;
@@ -86,16 +85,16 @@ export class Stand {
   #crowding = 1;
   #lastFrameMs = NaN;
   #milliseconds = 0;
-  #disposed = false;
+  #retractWind = (): void => {};
 
   private constructor(engine: StandEngine, options: PlantForestOptions, { woods, trees, cover, replaced }: Prepared) {
+    super(engine.host);
+    const { lens, sun, facts } = this.context;
     this.#engine = engine;
     this.#options = options;
     this.#woods = woods;
-    const { view, sun, weather } = (this.#state = engine.host.context);
-    this.weather = weather;
-    this.#view = new ViewPicker(view.eye, this.#lens);
-    this.#shadows = new CasterPicker(view.eye, sun);
+    this.#view = new ViewPicker(lens.eye, lens);
+    this.#shadows = new CasterPicker(this.#eye, sun);
     const draw = ({ parts, own, levels, range }: PreparedKind): Kind => new Kind(engine, parts, own, levels, range);
     [this.#trees, this.#cover] = [trees.map(draw), cover.map(draw)];
     const kinds = [...this.#trees, ...this.#cover];
@@ -103,36 +102,41 @@ export class Stand {
     this.#casters = [...new Set(kinds.flatMap(({ casters }) => casters))];
     kinds.forEach(contributeNothing);
     for (const mesh of replaced) {
-      contributions.set(mesh, { version: -1, placements: [] });
-      this.#undo.push(engine.hide(mesh), () => contributions.delete(mesh));
+      facts.meshes.set(mesh, { version: 0, placements: [] });
+      this.undo.push(engine.hide(mesh), () => facts.meshes.delete(mesh));
     }
     this.#wind = new StandWind(engine, kinds);
-    this.#undo.push(() => this.#wind.dispose(), ...kinds.map((kind) => () => kind.dispose()));
-    this.set(options);
-    this.#watch = watchScene(engine.host, {
-      surveyed: (materials) => this.#wind.surveyed(materials),
-      materialRemoved: (material) => this.#wind.forget(material),
-      frame: () => this.#frame(),
-      sceneDisposed: () => this.dispose(),
+    this.undo.push(() => this.#wind.dispose(), ...kinds.map((kind) => () => kind.dispose()));
+    this.undo.push(() => {
+      this.#retractWind();
+      this.#ground?.drawn.dispose();
+      this.#ground = this.#job = undefined;
     });
+    this.set(options);
   }
 
   /** Resolves with the forest in place. On any failure the scene is left as it was. */
   static async plant(engine: StandEngine, options: PlantForestOptions): Promise<Stand> {
     checkOptions(options);
     let materials: readonly SurveyedMaterial[] = [];
-    if (!options.trees || options.terrain === undefined) {
-      const watch = watchScene(engine.host, { surveyed: (found) => (materials = found) });
-      await watch.refresh().finally(watch.stop);
-    }
-    const stand = new Stand(engine, options, await prepare(engine, options, materials));
+    const reader: SurveyListener = {
+      *surveyed(found) {
+        yield void (materials = found);
+      },
+    };
+    const survey = Survey.watch(engine.host, reader);
+    const retractRoles = engine.host.context.facts.roles.state({ option: 'roles', selectors: options.roles ?? {} });
     try {
-      await stand.settled();
-      options.signal?.throwIfAborted();
-      return stand;
-    } catch (error) {
-      stand.dispose();
-      throw error;
+      if (!options.trees || options.terrain === undefined) await survey.refresh();
+      const stand = new Stand(engine, options, await prepare(engine, options, materials));
+      return await stand.start(options, {
+        surveyed: (found) => stand.#wind.surveyed(found),
+        materialRemoved: (material) => stand.#wind.forget(material),
+        frame: (leads) => stand.#frame(leads),
+      });
+    } finally {
+      retractRoles();
+      survey.unwatch(reader);
     }
   }
 
@@ -169,10 +173,14 @@ export class Stand {
 
   /** Shows in the next frame. Only starting or stopping the wind compiles anything. */
   set(values: StandValues): void {
-    checkValues(values);
-    for (const name of Object.keys(this.#values) as (keyof StandValues)[])
-      Object.assign(this.#values, { [name]: values[name] ?? this.#values[name] });
-    if (!this.#disposed) this.#wind.set(this.#values.wind);
+    const { wind, quality, targetFrameMs, cull } = values;
+    this.#values = { ...this.#values, ...checkedValues({ wind, quality, targetFrameMs, cull }) };
+    if (this.disposed) return;
+    if (wind !== undefined) {
+      this.#retractWind();
+      this.#retractWind = this.context.facts.wind.state(wind);
+    }
+    this.#wind.set(this.#windStrength);
   }
 
   /** The terrain's height, or NaN where there is none. */
@@ -208,41 +216,55 @@ export class Stand {
     return this.#woods.fell(typeof tree === 'string' ? tree : tree?.id);
   }
 
-  /** Resolves once all about the camera has been grown, and the other capabilities have been told of it. */
-  async settled(): Promise<void> {
-    this.#engine.host.updateTransforms();
+  /** Resolves once all about the camera has been grown, and the other features have been told of it. */
+  override async settled(): Promise<void> {
+    await inSlices(this.host.updateTransforms());
     // Twice, since work that was under way may be for where the camera was.
-    for (let pass = 0; pass < 2; pass++) {
-      this.#state.refresh();
-      while (!this.#disposed && !this.#stream(performance.now() + 4 * CATCH_UP_MS)) await pause(0);
+    for (let pass = 0; pass < 2 && !this.disposed; pass++) {
+      this.context.lookAhead();
+      while (!this.disposed && !this.#stream(performance.now() + 2 * CATCH_UP_MS)) await pause(0);
     }
-    if (this.#disposed) return;
-    this.#choose();
-    await this.#watch.refresh();
+    if (this.disposed) return;
+    this.context.lookAhead();
+    this.#chooseCasters();
+    this.#chooseViews();
+    await super.settled();
   }
 
-  /** Restores the scene. Safe at any time, and more than once. */
-  dispose(): void {
-    this.#disposed = true;
-    this.#watch.stop();
-    this.#ground?.drawn.dispose();
-    this.#ground = this.#job = undefined;
-    for (const undo of this.#undo.splice(0)) undo();
-  }
+  /** All is grown before the survey, which must hear of it. */
+  protected async catchUp(): Promise<void> {}
 
-  #frame(): void {
+  /** The forest grows about the main viewer. Any other camera that sees it only has its own view chosen. */
+  #frame(leads: boolean): void {
+    const { viewer, viewers, lensSeesWorld, lens } = this.context;
     const start = performance.now();
-    if (this.#values.quality === 'auto') this.#budget.record(start - this.#lastFrameMs, this.#values.targetFrameMs);
-    this.#lastFrameMs = start;
-    const { eye } = this.#state.view;
+    const isMain = leads && viewer === viewers.all[0];
+    const { eye } = lens;
     if (!(Math.abs(eye[0]) + Math.abs(eye[1]) + Math.abs(eye[2]) < 1e7)) return;
+    if (isMain) this.#advance(start);
+    if (isMain || lensSeesWorld) this.#chooseViews();
+    this.#milliseconds = (isMain ? 0 : this.#milliseconds) + performance.now() - start;
+  }
+
+  #advance(startMs: number): void {
+    if (this.#values.quality === 'auto') this.#budget.record(startMs - this.#lastFrameMs, this.#values.targetFrameMs);
+    this.#lastFrameMs = startMs;
+    const eye = this.#eye;
     const middle = this.#ground?.middle ?? eye;
     const outrun =
       Math.abs(eye[0] - middle[0]) + Math.abs(eye[2] - middle[2]) > 3 * DRIFT_METRES ||
       this.#woods.trees.grownMetres < this.#viewMetres / 2;
-    this.#stream(start + (outrun ? CATCH_UP_MS : STREAM_MS));
-    this.#choose();
-    this.#milliseconds = performance.now() - start;
+    this.#stream(startMs + (outrun ? CATCH_UP_MS : STREAM_MS));
+    this.#chooseCasters();
+  }
+
+  get #windStrength(): number {
+    return this.#values.wind ?? this.context.wind;
+  }
+
+  get #detail(): number {
+    const { quality } = this.#values;
+    return quality === 'auto' ? this.#budget.detail : TIER_DETAIL[quality];
   }
 
   get #viewMetres(): number {
@@ -252,7 +274,7 @@ export class Stand {
   /** True once nothing is left to do. */
   #stream(deadlineMs: number): boolean {
     const { trees, cover, edits } = this.#woods;
-    const { eye } = this.#state.view;
+    const eye = this.#eye;
     cover.follow(eye[0], eye[2], AT_ONCE_METRES.cover, deadlineMs);
     // While there is a job, it has its share first, so that a fast eye cannot starve it.
     trees.follow(
@@ -276,10 +298,10 @@ export class Stand {
     const { ground } = this.#options;
     const { trees, heightAt } = this.#woods;
     const was = this.#sharedFor;
-    if (moved) [was.x, , was.z] = this.#state.view.eye;
+    if (moved) [was.x, , was.z] = this.#eye;
     const [x, z] = [was.x, was.z].map((metres) => Math.round(metres / GROUND_SNAP_METRES) * GROUND_SNAP_METRES);
     const shape = moved && ground && (yield* groundShape(heightAt, ground, x, z, this.#viewMetres + 2 * DRIFT_METRES));
-    const { eye } = this.#state.view;
+    const eye = this.#eye;
     // The rim may wait, if the eye keeps moving on.
     for (
       let turns = 0;
@@ -299,20 +321,12 @@ export class Stand {
     this.#ground = { drawn, triangles: shape.indices.length / 3, middle: [x, 0, z] };
   }
 
-  #choose(): void {
-    const { quality, cull } = this.#values;
-    const { eye, known } = this.#state.view;
+  #chooseViews(): void {
     const view = this.#view;
-    const detail = quality === 'auto' ? this.#budget.detail : TIER_DETAIL[quality];
-    view.cull = cull && known;
-    if (known) this.#engine.readLens(this.#lens);
-    if (Math.max(Math.abs(eye[0] - this.#anchor[0]), Math.abs(eye[2] - this.#anchor[2])) > ANCHOR_METRES)
-      this.#anchor = [Math.round(eye[0]), 0, Math.round(eye[2])];
-
+    const detail = this.#detail;
     let coverMetres = 0;
-    for (const kind of this.#cover)
-      coverMetres = Math.max(coverMetres, (kind.range = kind.fullRange * Math.min(Math.sqrt(detail), 1)));
-    this.#chooseCasters(detail);
+    for (const { range } of this.#cover) coverMetres = Math.max(coverMetres, range);
+    view.cull = this.#values.cull && !!this.context.lens.camera;
     for (const batch of this.#views) batch.begin(this.#anchor);
     view.detail = detail;
     view.pick(this.#woods.cover, this.#cover, coverMetres, false);
@@ -321,12 +335,18 @@ export class Stand {
     for (const batch of this.#views) batch.end();
   }
 
-  #chooseCasters(detail: number): void {
+  #chooseCasters(): void {
     const { trees, cover, edits, heightAt } = this.#woods;
-    const { view, sun } = this.#state;
+    const { sun } = this.context;
+    const eye = this.#eye;
+    const detail = this.#detail;
     const shadows = this.#shadows;
     const was = this.#castFor;
-    const wind = this.#values.wind && WIND_METRES * detail;
+    const wind = this.#windStrength && WIND_METRES * detail;
+    this.#wind.set(this.#windStrength);
+    if (Math.max(Math.abs(eye[0] - this.#anchor[0]), Math.abs(eye[2] - this.#anchor[2])) > ANCHOR_METRES)
+      this.#anchor = [Math.round(eye[0]), 0, Math.round(eye[2])];
+    for (const kind of this.#cover) kind.range = kind.fullRange * Math.min(Math.sqrt(detail), 1);
     if (shadows.isStale || detail !== was.detail || wind !== was.wind || edits !== was.edits || !was.whole) {
       shadows.begin(this.#options.shadowDistance);
       Object.assign(was, {
@@ -335,7 +355,7 @@ export class Stand {
         edits,
         whole: trees.grownMetres > Math.min(2 * shadows.radius, this.#viewMetres / 2) && cover.grownMetres > 15,
       });
-      this.#crowding = crowdingAt(trees, this.#trees, view.eye);
+      this.#crowding = crowdingAt(trees, this.#trees, eye);
       this.#wind.values.range = wind * this.#crowding || 1;
       this.#wind.followGround(heightAt);
       for (const batch of this.#casters) batch.begin(this.#anchor);
@@ -346,6 +366,6 @@ export class Stand {
     }
     if (sun.light)
       for (const batch of this.#casters)
-        for (const mesh of batch.meshes) mesh.castFrom?.(sun.light, view.eye, shadows.radius);
+        for (const mesh of batch.meshes) mesh.castFrom?.(sun.light, eye, shadows.radius);
   }
 }

@@ -1,7 +1,7 @@
 /** Chooses what the camera draws: culled by its frustum and by the horizon, at a level of detail, nearest first. */
 import type { Point } from '../../core/part.ts';
+import type { View } from '../../scene/host.ts';
 import type { Batch } from './batch.ts';
-import type { Lens } from './engine.ts';
 import { Horizon } from './horizon.ts';
 import type { Layer } from './layer.ts';
 import {
@@ -102,7 +102,7 @@ export class ViewPicker {
   /** Plants in the frustum that the horizon hid, in the last frame. */
   hidden = 0;
   readonly #eye: Point;
-  readonly #lens: Lens;
+  readonly #lens: Pick<View, 'toClip' | 'zoom'>;
   readonly #planes = new Float64Array(16);
   readonly #horizon = new Horizon();
   readonly #cellQueue = new Queue();
@@ -112,7 +112,7 @@ export class ViewPicker {
   #cellMetres = 0;
   #widest = 0;
 
-  constructor(eye: Point, lens: Lens) {
+  constructor(eye: Point, lens: Pick<View, 'toClip' | 'zoom'>) {
     this.#eye = eye;
     this.#lens = lens;
   }

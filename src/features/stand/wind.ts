@@ -1,7 +1,7 @@
 /** Keeps the wind on a stand's materials, and on the moss that hangs from its trees. */
 import { attachEffect, effectsOn } from '../../patch/attach.ts';
+import type { Work } from '../../core/slices.ts';
 import { remember } from '../../core/remember.ts';
-import { decorations } from '../../scene/placements.ts';
 import type { SurveyedMaterial } from '../../scene/survey.ts';
 import { carriedEffect, plantedEffect, type Wind } from './effects.ts';
 import type { StandEngine } from './engine.ts';
@@ -23,7 +23,7 @@ export class StandWind {
 
   constructor(engine: StandEngine, kinds: readonly Kind[]) {
     this.#engine = engine;
-    this.values = { eye: engine.host.context.view.eye, strength: 0, ground: [0, 0, 0], range: 1 };
+    this.values = { eye: engine.host.context.viewers.all[0].eye, strength: 0, ground: [0, 0, 0], range: 1 };
     for (const [{ material, role, thin }, casters] of kinds.flatMap(({ swaying }) => [...swaying])) {
       if (engine.host.patcher.refusal(material)) continue;
       remember(this.#materials, material, () => ({ flutter: +(role === 'leaf' && thin), casters: [] })).casters.push(
@@ -60,9 +60,10 @@ export class StandWind {
     ground.splice(0, 3, slope(SLOPE_METRES, 0), Number.isFinite(height) ? height : y, slope(0, SLOPE_METRES));
   }
 
-  surveyed(materials: readonly SurveyedMaterial[]): void {
-    for (const { material, placements } of materials) {
-      if (has(material, 'wind') && placements.some(({ mesh }) => decorations.has(mesh)))
+  *surveyed(materials: readonly SurveyedMaterial[]): Work {
+    for (const { material } of materials) {
+      yield;
+      if (this.#engine.host.context.facts.materials.get(material)?.hangs)
         remember(this.#hanging, material, () =>
           attachEffect(this.#engine.host.patcher, material, carriedEffect(this.values)),
         );

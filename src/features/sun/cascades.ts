@@ -24,6 +24,8 @@ export class Cascade {
   readonly uniform: Float32Array = new Float32Array(4);
   /** `soon` is for what moves all the time, and may wait. */
   redraw: 'no' | 'soon' | 'now' = 'now';
+  /** Goes up each time the map is moved. */
+  placings = 0;
   readonly #size: number;
   #turns = -1;
   #drawnIn = -Infinity;
@@ -41,6 +43,7 @@ export class Cascade {
     if (turns !== this.#turns || reach !== this.reach || wandered > (SLACK * reach + step / 2) ** 2) {
       this.#turns = turns;
       this.reach = reach;
+      this.placings++;
       this.texel = ((1 + SLACK) * reach) / (this.#size / 2 - GUARD);
       for (let i = 0; i < 3; i++) centre[i] = CELL * this.texel * Math.round(place[i] / (CELL * this.texel));
       this.redraw = 'now';

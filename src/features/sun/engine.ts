@@ -26,10 +26,14 @@ export interface ShadowMaps<Mesh extends object = object> {
 export interface SunEngine<Mesh extends object = object> {
   readonly host: SceneHost;
   createMaps(size: number, tiles: number): ShadowMaps<Mesh>;
-  /** Every frame. Whether the camera would draw it, if it were in view. */
+  /** Whether a camera on its layers would draw it, if it were in view. */
   isShown(mesh: Mesh): boolean;
-  /** Every frame. Whether bones, morphs or shader code move its vertices. */
+  /** Whether bones, morphs or shader code move its vertices. */
   deforms(mesh: Mesh): boolean;
+  /** Every frame, for a mesh that deforms. It changes when the shape may have, and is NaN if that cannot be known. */
+  poseOf(mesh: Mesh): number;
+  /** Whether a mesh whose material we cannot patch may be reading the engine's own shadow map. */
+  readsOwnShadow(mesh: Mesh, material: object): boolean;
   /** Switches a light's own shadows. Returns whether they were on. */
   setOwnShadow(light: object, on: boolean): boolean;
 }

@@ -1,7 +1,8 @@
 /** Sun space: the shading struct `SunFrame`, kept in step with the sun, the weather and the camera. */
 import type { SceneContext } from '../../scene/context.ts';
+import type { View } from '../../scene/host.ts';
 import { smoothstep } from '../../shading/gpu.ts';
-import type { Ground } from './ground.ts';
+import type { Ground } from '../../scene/ground.ts';
 
 type Triple = [number, number, number];
 
@@ -32,7 +33,7 @@ export class Frame {
     this.#leastTurn = leastTurn;
   }
 
-  follow({ sun, view, weather }: SceneContext, ground: Ground, metresPerUnit: number): void {
+  follow({ sun, weather, metresPerUnit }: SceneContext, view: View, ground: Ground): void {
     const { axisX, axisY, axisZ, focus, place } = this;
     const toSun = sun.direction;
     this.spread = Math.tan((this.#angle / 2) * (1 + OVERCAST_WIDENING * weather.overcast));

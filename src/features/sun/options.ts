@@ -1,10 +1,14 @@
-import type { Tier } from '../../light/tiers.ts';
-import type { Selector } from '../../scene/selector.ts';
+import { between, checked, isWithin, oneOf } from '../../core/options.ts';
+import type { Tier } from '../../core/tier.ts';
+import type { SceneContext } from '../../scene/context.ts';
+import { checkedCall, QUALITY, type SceneOptions, type UnitOptions } from '../../scene/feature.ts';
+import { SELECTOR, type Selector } from '../../scene/selector.ts';
+import { CELL } from './cascades.ts';
 
-export interface SoftSunOptions {
-  /** Default `medium`. */
+export interface SoftSunOptions extends SceneOptions, UnitOptions {
+  /** Default: by the device. */
   quality?: Tier;
-  /** `maps` draws cascades. `dapple` draws no casters, and is the default on `low`. */
+  /** `maps` draws cascades. `dapple` draws no casters, and is the default where `quality` is given as `low`. */
   mode?: 'maps' | 'dapple';
   /** The sun's angular diameter, in radians. Default 0.00935, which is 0.5357°. */
   angle?: number;
@@ -16,8 +20,6 @@ export interface SoftSunOptions {
   mapSize?: number;
   /** All that casts, in place of the default choice. */
   casters?: Selector;
-  /** Without it, plants over 150 units tall mean centimetres. */
-  metresPerUnit?: number;
   /** For the light field that `dapple` solves when the scene has none. See `lightForest`. */
   workerUrl?: string | URL;
 }
@@ -28,7 +30,6 @@ export type SunSettings = SoftSunOptions &
     mostTaps: number;
   };
 
-/** On `medium` the three maps fit the 4096 texels that every device allows. */
 export const SUN_TIERS: Record<Tier, Pick<SunSettings, 'mode' | 'distance' | 'cascades' | 'mapSize' | 'mostTaps'>> = {
   low: { mode: 'dapple', distance: 50, cascades: 2, mapSize: 1024, mostTaps: 12 },
   medium: { mode: 'maps', distance: 100, cascades: 3, mapSize: 1360, mostTaps: 24 },
@@ -39,26 +40,38 @@ const SUN_ANGLE = (0.5357 * Math.PI) / 180;
 /** WebGPU's default limit on a texture's width. */
 const WIDEST_ATLAS = 8192;
 
-function check(name: string, value: unknown, valid: boolean, wanted: string): void {
-  if (!valid) throw new RangeError(`softSun: ${name} must be ${wanted}, not ${String(value)}.`);
-}
+const largestMap = (atlasTexels: number, cascades: number): number => CELL * Math.floor(atlasTexels / cascades / CELL);
 
-const within = (value: unknown, low: number, high: number): boolean =>
-  typeof value === 'number' && value >= low && value <= high;
-
-export function settingsOf(options: SoftSunOptions): SunSettings {
-  const { quality = 'medium' } = options;
-  check('quality', quality, Object.hasOwn(SUN_TIERS, quality), '"low", "medium" or "high"');
+/** The maps lie side by side in one texture, and are made smaller where the device has no room for that. */
+export function settingsOf(
+  given: SoftSunOptions,
+  { tier: automatic, device }: Pick<SceneContext, 'tier' | 'device'>,
+): SunSettings {
+  const options = checkedCall('softSun', given, {
+    quality: QUALITY,
+    mode: oneOf(['maps', 'dapple']),
+    angle: between(0, 0.2, 'radians (the real sun is 0.00935)'),
+    distance: between(1, 10_000, 'metres'),
+    cascades: oneOf([1, 2, 3, 4]),
+    casters: SELECTOR,
+  });
+  const { quality = automatic } = options;
   const tier = SUN_TIERS[quality];
-  const { mode = tier.mode, angle = SUN_ANGLE, distance = tier.distance, metresPerUnit = 1 } = options;
-  const { cascades = tier.cascades, mapSize = tier.mapSize } = options;
-  check('mode', mode, mode === 'maps' || mode === 'dapple', '"maps" or "dapple"');
-  check('angle', angle, within(angle, 0, 0.2), 'from 0 to 0.2 radians (the real sun is 0.00935)');
-  check('distance', distance, within(distance, 1, 10_000), 'from 1 to 10000 metres');
-  check('metresPerUnit', metresPerUnit, within(metresPerUnit, 1e-6, 1e6), 'a positive number');
-  check('cascades', cascades, [1, 2, 3, 4].includes(cascades), '1, 2, 3 or 4');
-  const largest = 8 * Math.floor(WIDEST_ATLAS / cascades / 8);
-  const fits = within(mapSize, 128, largest) && mapSize % 8 === 0;
-  check('mapSize', mapSize, fits, `a multiple of 8 from 128 to ${largest} with ${cascades} cascades`);
-  return { ...options, quality, mode, angle, distance, cascades, mapSize, mostTaps: tier.mostTaps };
+  // Without maps a game's characters have no shadows, so only the user may choose that.
+  const settings = {
+    ...tier,
+    ...(!options.quality && { mode: 'maps' as const }),
+    quality,
+    angle: SUN_ANGLE,
+    ...options,
+  };
+  const { cascades, mapSize } = settings;
+  const largest = largestMap(WIDEST_ATLAS, cascades);
+  checked('softSun', options, {
+    mapSize: [
+      `a multiple of ${CELL} from 128 to ${largest} with ${cascades} cascades`,
+      (texels) => isWithin(texels, 128, largest) && texels % CELL === 0,
+    ],
+  });
+  return { ...settings, mapSize: Math.min(mapSize, largestMap(device.maxTextureSize, cascades)) };
 }

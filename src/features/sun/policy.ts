@@ -1,78 +1,94 @@
 /** Decides what casts. */
+import { extent, middleOf, spanOf } from '../../core/bounds.ts';
+import { isSameList } from '../../core/lists.ts';
+import type { Geometry } from '../../core/part.ts';
+import type { Work } from '../../core/slices.ts';
+import { eachItem } from '../../core/steps.ts';
+import { Ground } from '../../scene/ground.ts';
 import type { SceneHost } from '../../scene/host.ts';
+import { isUsable } from '../../scene/placements.ts';
+import { isPlant, type Role } from '../../scene/roles/classify.ts';
 import { selects, type Selector } from '../../scene/selector.ts';
 import type { SurveyedMaterial } from '../../scene/survey.ts';
-import type { Geometry } from '../../core/part.ts';
-import type { Role } from '../../scene/roles/classify.ts';
-import { extent, Ground, isUsable } from './ground.ts';
 
 /** A plant that stays within this of the ground, and of its own foot, is undergrowth. */
 const SMALL_METRES = 2.5;
-/** The tallest tree is 116 m, so a taller plant is in centimetres. */
-const TALLEST_METRES = 150;
-
-const isPlant = (role: Role): boolean => role === 'leaf' || role === 'bark' || role === 'plant';
-const heightOf = (geometry: Geometry, m: Float32Array, at: number): number =>
-  extent(geometry, m, at, 1, 1) - extent(geometry, m, at, 1, -1);
 
 export class CasterPolicy {
-  readonly ground: Ground = new Ground();
-  metresPerUnit: number;
+  ground: Ground = new Ground();
   materials: ReadonlyMap<object, SurveyedMaterial> = new Map();
-  /** Counts surveys. */
+  /** Goes up when a mesh that has been judged might now be judged otherwise. */
   version = 0;
   readonly #host: SceneHost;
-  readonly #options: { casters?: Selector; metresPerUnit?: number };
+  readonly #casters: Selector | undefined;
+  #roles = new Map<SurveyedMaterial, Role>();
+  #grounds: unknown[] = [];
   #anyMarked = false;
-  /** Crowns that cast although none is marked to. */
-  #unmarkedCrowns = new Set<object>();
+  #anyCrownMarked = false;
 
-  constructor(host: SceneHost, options: { casters?: Selector; metresPerUnit?: number }) {
+  constructor(host: SceneHost, casters: Selector | undefined) {
     this.#host = host;
-    this.#options = options;
-    this.metresPerUnit = options.metresPerUnit ?? 1;
+    this.#casters = casters;
   }
 
-  read(materials: readonly SurveyedMaterial[], light: object | undefined): void {
-    this.version++;
-    this.materials = new Map(materials.map((surveyed) => [surveyed.material, surveyed]));
-    this.ground.read(materials);
-    const usable = (wanted: (role: Role) => boolean): SurveyedMaterial['placements'] =>
-      materials.flatMap(({ role, placements }) => (wanted(role) ? placements.filter(isUsable) : []));
-    const tallest = usable(isPlant).reduce((most, it) => Math.max(most, heightOf(it.geometry, it.transforms, 0)), 0);
-    this.metresPerUnit = this.#options.metresPerUnit ?? (tallest > TALLEST_METRES ? 0.01 : 1);
+  get metresPerUnit(): number {
+    return this.#host.context.metresPerUnit;
+  }
 
-    const marked = ({ mesh }: { mesh: object }): boolean => this.isMarked(mesh, light);
-    const crowns = usable((role) => role === 'leaf').filter(
-      (it) => !this.isSmall('leaf', it.geometry, it.transforms, 0),
-    );
-    this.#anyMarked = usable((role) => role !== 'sky').some(marked);
-    this.#unmarkedCrowns = new Set(crowns.some(marked) ? [] : crowns.map(({ mesh }) => mesh));
+  *read(materials: readonly SurveyedMaterial[]): Work {
+    this.ground = this.#host.context.survey!.ground;
+    yield* this.ground.read(materials);
+    let [anyMarked, anyCrownMarked] = [false, false];
+    for (const { role, placements } of materials) {
+      yield* eachItem(role === 'sky' ? [] : placements, (placement) => {
+        // The marks that a feature puts on its own meshes say nothing of what the user wants.
+        if (placement.declared || !isUsable(placement) || !this.isMarked(placement.mesh)) return;
+        anyMarked = true;
+        anyCrownMarked ||= this.#isCrown(role, placement.geometry, placement.transforms);
+      });
+    }
+    const grounds = [anyMarked, anyCrownMarked, this.metresPerUnit, this.ground.version];
+    const changed = materials.some((surveyed) => {
+      const old = this.materials.get(surveyed.material);
+      return old && this.#roles.get(surveyed) !== surveyed.role;
+    });
+    if (changed || !isSameList(grounds, this.#grounds)) this.version++;
+    [this.#anyMarked, this.#anyCrownMarked, this.#grounds] = [anyMarked, anyCrownMarked, grounds];
+    this.materials = new Map(materials.map((surveyed) => [surveyed.material, surveyed]));
+    this.#roles = new Map(materials.map((surveyed) => [surveyed, surveyed.role]));
   }
 
   /** By the engine's own means. */
-  isMarked(mesh: object, light: object | undefined): boolean {
+  isMarked(mesh: object): boolean {
+    const { light } = this.#host.context.sun;
     return !!light && this.#host.castsShadow(mesh, light);
   }
 
-  casts(mesh: object, { material, role, look }: SurveyedMaterial, marked: boolean): boolean {
-    const { casters } = this.#options;
-    const chosen = casters === undefined ? undefined : selects(casters, mesh, material);
+  casts(
+    mesh: object,
+    { material, role, look }: SurveyedMaterial,
+    geometry: Geometry,
+    transforms: Float32Array,
+  ): boolean {
+    const chosen = this.#casters === undefined ? undefined : selects(this.#casters, mesh, material);
     if (chosen !== undefined) return chosen;
     if (role === 'sky' || role === 'water' || role === 'glass' || look.opacity <= 0) return false;
-    return marked || !this.#anyMarked || this.#unmarkedCrowns.has(mesh);
+    if (!this.#anyMarked || this.#host.context.facts.meshes.has(mesh) || this.isMarked(mesh)) return true;
+    return !this.#anyCrownMarked && this.#isCrown(role, geometry, transforms);
   }
 
   isSmall(role: Role, geometry: Geometry, m: Float32Array, at: number): boolean {
     const limit = SMALL_METRES / this.metresPerUnit;
-    if (!isPlant(role) || heightOf(geometry, m, at) > limit) return false;
-    const middle = (axis: number): number => (extent(geometry, m, at, axis, 1) + extent(geometry, m, at, axis, -1)) / 2;
+    if (!isPlant(role) || spanOf(geometry, m, at, 1) > limit) return false;
     // A fallen trunk is low, but long.
-    if (
-      role === 'bark' &&
-      Math.max(extent(geometry, m, at, 0, 1) - middle(0), extent(geometry, m, at, 2, 1) - middle(2)) > limit
-    )
-      return false;
-    return extent(geometry, m, at, 1, 1) - this.ground.heightAt(middle(0), middle(2)) < limit;
+    if (role === 'bark' && Math.max(spanOf(geometry, m, at, 0), spanOf(geometry, m, at, 2)) > 2 * limit) return false;
+    const floor = this.ground.heightAt(middleOf(geometry, m, at, 0), middleOf(geometry, m, at, 2));
+    return extent(geometry, m, at, 1, 1) - floor < limit;
+  }
+
+  #isCrown(role: Role, geometry: Geometry, transforms: Float32Array): boolean {
+    return (
+      (role === 'leaf' || role === 'plant') && transforms.length > 0 && !this.isSmall(role, geometry, transforms, 0)
+    );
   }
 }

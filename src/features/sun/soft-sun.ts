@@ -1,64 +1,57 @@
 /** softSun, for any engine: takes over the sun's shadow, in every lit material of a scene. */
-import { attachEffect } from '../../patch/attach.ts';
+import type { Work } from '../../core/slices.ts';
 import { cloudEffect } from '../../scene/cloud.ts';
-import { watchScene, type SurveyedMaterial, type Watch } from '../../scene/survey.ts';
-import type { Weather } from '../../scene/weather.ts';
+import { Feature } from '../../scene/feature.ts';
+import { MaterialPatches, reportIfUnpatchable } from '../../scene/patches.ts';
+import type { SurveyedMaterial } from '../../scene/survey.ts';
 import type { SunEngine } from './engine.ts';
 import { MappedShadows } from './mapped.ts';
 import type { SunMode } from './mode.ts';
 import { settingsOf, type SoftSunOptions, type SunSettings } from './options.ts';
 import { CasterPolicy } from './policy.ts';
 
-const COMPILE_POLL_MS = 10;
-/** After this, `settled` resolves without the casters whose shaders have still not compiled. */
-const COMPILE_PATIENCE_MS = 30_000;
-
 type ModeClass = new (engine: SunEngine, settings: SunSettings, policy: CasterPolicy) => SunMode;
 
-const current = new WeakMap<object, SoftSun>();
-
-export class SoftSun {
-  readonly weather: Weather;
+export class SoftSun extends Feature {
   readonly mode: 'maps' | 'dapple';
   readonly #engine: SunEngine;
   readonly #policy: CasterPolicy;
   readonly #shadows: SunMode;
-  readonly #watch: Watch;
-  readonly #patches = new Map<object, { own: { solid: boolean }; detach(): void }>();
+  readonly #patches: MaterialPatches<{ solid: boolean }>;
   /** The light whose own shadows we have switched off. */
   #silenced: object | undefined;
-  #started = false;
-  #disposed = false;
+  /** A material that cannot be patched needs the engine's own map. */
+  #keepsOwnShadow = false;
+  /** That of the effects on the materials. There are none before the first survey. */
+  #edition: number | undefined;
 
   private constructor(engine: SunEngine, settings: SunSettings, Mode: ModeClass) {
-    this.weather = engine.host.context.weather;
+    super(engine.host);
     this.mode = settings.mode;
     this.#engine = engine;
-    this.#policy = new CasterPolicy(engine.host, settings);
+    this.#policy = new CasterPolicy(engine.host, settings.casters);
     this.#shadows = new Mode(engine, settings, this.#policy);
-    this.#watch = watchScene(engine.host, {
-      materialAdded: (material) => this.#started && this.#patch(material),
-      materialRemoved: (material) => this.#unpatch(material),
-      surveyed: (materials) => this.#surveyed(materials),
-      frame: () => this.#started && this.#update(false),
-      sceneDisposed: () => this.dispose(),
-    });
+    this.#patches = new MaterialPatches(engine.host);
+    this.undo.push(
+      () => (this.#patches.dispose(), this.#silence(undefined), this.#shadows.dispose()),
+      this.context.facts.sunShadows.state(this),
+    );
   }
 
   /** Resolves with the shadows in place. A second call on a scene replaces the first. */
   static async start(engine: SunEngine, options: SoftSunOptions): Promise<SoftSun> {
-    const settings = settingsOf(options);
+    const { context } = engine.host;
+    const settings = settingsOf(options, context);
     const Mode = settings.mode === 'maps' ? MappedShadows : (await import('./dapple.ts')).DappledShadows;
-    current.get(engine.host.scene)?.dispose();
+    context.facts.sunShadows.latest?.dispose();
     const sun = new SoftSun(engine, settings, Mode);
-    current.set(engine.host.scene, sun);
-    try {
-      await sun.settled();
-      return sun;
-    } catch (error) {
-      sun.dispose();
-      throw error;
-    }
+    return sun.start(settings, {
+      materialAdded: (material) => sun.#edition !== undefined && sun.#patch(material),
+      materialRemoved: (material) => sun.#patches.delete(material),
+      meshChanged: (tracked) => sun.#shadows.meshChanged?.(tracked),
+      surveyed: (materials, asked) => sun.#surveyed(materials, asked),
+      frame: (leads) => leads && sun.#edition !== undefined && sun.#frame(),
+    });
   }
 
   /** How often each cascade has been drawn, nearest first. Empty in the mode that has none. */
@@ -66,42 +59,35 @@ export class SoftSun {
     return [...this.#shadows.redraws];
   }
 
-  /** Resolves once the shadows have caught up with the scene, the sun and the camera as they are now. */
-  async settled(): Promise<void> {
-    await this.#watch.refresh();
-    const deadline = performance.now() + COMPILE_PATIENCE_MS;
-    while (!this.#disposed && !this.#update(true) && performance.now() < deadline) {
-      await new Promise((resolve) => setTimeout(resolve, COMPILE_POLL_MS));
-    }
-    await this.#shadows.settled?.().catch((error) => {
-      if (!this.#disposed) throw error;
+  protected async catchUp(): Promise<void> {
+    if (this.disposed) return;
+    this.#silence(this.#keepsOwnShadow ? undefined : this.context.sun.light);
+    await this.#shadows.settled().catch((error) => {
+      if (!this.disposed) throw error;
     });
   }
 
-  /** Restores the scene, with the engine's own shadows. Safe at any time, and more than once. */
-  dispose(): void {
-    if (this.#disposed) return;
-    this.#disposed = true;
-    this.#watch.stop();
-    for (const material of this.#patches.keys()) this.#unpatch(material);
-    this.#silence(undefined);
-    this.#shadows.dispose();
-  }
-
-  #surveyed(materials: readonly SurveyedMaterial[]): void {
-    if (this.#disposed) return;
-    this.#policy.read(materials, this.#engine.host.context.sun.light);
-    this.#started = true;
+  *#surveyed(materials: readonly SurveyedMaterial[], asked: boolean): Work {
+    yield* this.#policy.read(materials);
+    yield* this.#shadows.surveyed(materials, asked);
+    const isOutdated = this.#edition !== this.#shadows.edition;
+    this.#edition = this.#shadows.edition;
+    for (const material of this.context.survey!.materialsInUse) {
+      if (isOutdated || !this.#patches.notes.has(material)) this.#patch(material);
+      yield;
+    }
     for (const { material, role } of materials) {
-      this.#patch(material);
-      const own = this.#patches.get(material)?.own;
+      const own = this.#patches.notes.get(material);
       if (own) own.solid = role === 'bark' || role === 'ground' || role === 'wood';
     }
+    this.#keepsOwnShadow = materials
+      .filter((surveyed) => reportIfUnpatchable(this.host, surveyed))
+      .some(({ material, placements }) => placements.some(({ mesh }) => this.#engine.readsOwnShadow(mesh, material)));
   }
 
-  #update(thorough: boolean): boolean {
-    this.#silence(this.#engine.host.context.sun.light);
-    return this.#shadows.update(this.#watch.meshes, thorough);
+  #frame(): void {
+    this.#silence(this.#keepsOwnShadow ? undefined : this.context.sun.light);
+    this.#shadows.frame();
   }
 
   #silence(light: object | undefined): void {
@@ -113,17 +99,8 @@ export class SoftSun {
   }
 
   #patch(material: object): void {
-    const { patcher } = this.#engine.host;
-    if (this.#patches.has(material) || patcher.refusal(material)) return;
+    if (this.host.patcher.refusal(material)) return;
     const own = { solid: false };
-    this.#patches.set(material, {
-      own,
-      detach: attachEffect(patcher, material, { ...cloudEffect }, this.#shadows.effect(own)),
-    });
-  }
-
-  #unpatch(material: object): void {
-    this.#patches.get(material)?.detach();
-    this.#patches.delete(material);
+    this.#patches.set(material, own, [{ ...cloudEffect }, ...this.#shadows.effects(own)]);
   }
 }

@@ -1,12 +1,13 @@
 /** The outlines of near trunks as the sun sees them, drawn on the CPU as distances, so that one fetch gives a penumbra. */
 import { toHalf } from '../../light/half.ts';
-import { remember } from '../../core/remember.ts';
+import { isSameList } from '../../core/lists.ts';
+import type { Work } from '../../core/slices.ts';
 import type { DataTexture } from '../../core/texture.ts';
 import { TRUNK_MAP_METRES, TRUNK_REACH_METRES } from '../../shading/sun/dapple.ts';
-import { findLimbs } from '../../scene/limbs/limbs.ts';
+import { findingLimbs } from '../../scene/limbs/limbs.ts';
 import type { Geometry, Point } from '../../core/part.ts';
 import { along, type Frame } from './frame.ts';
-import { isUsable } from './ground.ts';
+import { isUsable } from '../../scene/placements.ts';
 import type { CasterPolicy } from './policy.ts';
 
 /** An upright trunk runs down the map's columns, so only its width needs fine texels. */
@@ -21,10 +22,11 @@ const SLACK = TRUNK_MAP_METRES / 2 - TRUNK_REACH_METRES - 2 * TEXEL_HEIGHT;
 const SEGMENT_FLOATS = 8;
 
 /** The segments of every upright stem, in the world and in metres. */
-function stemsOf(geometry: Geometry, m: Float32Array, metresPerUnit: number): Float64Array {
+function* stemsOf(geometry: Geometry, m: Float32Array, metresPerUnit: number): Work<Float64Array> {
   const stems: number[] = [];
-  const { segments } = findLimbs(geometry);
+  const { segments } = yield* findingLimbs(geometry);
   for (let at = 0; at < m.length; at += 16) {
+    yield;
     const place = ([x, y, z]: Point): number[] =>
       [0, 1, 2].map((i) => (m[at + i] * x + m[at + 4 + i] * y + m[at + 8 + i] * z + m[at + 12 + i]) * metresPerUnit);
     const scales = [0, 4, 8].map((i) => Math.hypot(m[at + i], m[at + i + 1], m[at + i + 2]) * metresPerUnit);
@@ -38,6 +40,30 @@ function stemsOf(geometry: Geometry, m: Float32Array, metresPerUnit: number): Fl
     }
   }
   return Float64Array.from(stems);
+}
+
+/** The stems that cast. */
+export class Stems {
+  /** It is replaced when they change. */
+  all: readonly Float64Array[] = [];
+  #known = new WeakMap<object, Float64Array>();
+  #metresPerUnit = 1;
+
+  *read(policy: CasterPolicy): Work {
+    if (policy.metresPerUnit !== this.#metresPerUnit) this.#known = new WeakMap();
+    this.#metresPerUnit = policy.metresPerUnit;
+    const all: Float64Array[] = [];
+    for (const surveyed of policy.materials.values()) {
+      for (const it of surveyed.role === 'bark' || surveyed.role === 'plant' ? surveyed.placements : []) {
+        const { mesh, geometry, transforms } = it;
+        if (!isUsable(it) || !it.visible || !policy.casts(mesh, surveyed, geometry, transforms)) continue;
+        if (!this.#known.has(it)) this.#known.set(it, yield* stemsOf(geometry, transforms, this.#metresPerUnit));
+        all.push(this.#known.get(it)!);
+        yield;
+      }
+    }
+    if (!isSameList(all, this.all)) this.all = all;
+  }
 }
 
 export class TrunkMap {
@@ -56,35 +82,20 @@ export class TrunkMap {
   readonly offset: Float32Array = new Float32Array(3);
   readonly #centre = new Float64Array(3);
   readonly #texels = new Float32Array(4 * WIDTH * HEIGHT);
-  readonly #known = new WeakMap<object, Float64Array>();
-  #stems: Float64Array[] = [];
-  #policyVersion = -1;
+  #stems: readonly Float64Array[] = [];
   #turns = -1;
 
-  follow(frame: Frame, policy: CasterPolicy, light: object | undefined): void {
-    const { metresPerUnit } = policy;
-    let stale = frame.turns !== this.#turns || (policy.version !== this.#policyVersion && this.#read(policy, light));
+  follow(frame: Frame, stems: Stems, metresPerUnit: number): void {
+    let stale = frame.turns !== this.#turns || stems.all !== this.#stems;
     for (let i = 0; i < 3; i++) stale ||= Math.abs(frame.place[i] * metresPerUnit - this.#centre[i]) > SLACK;
     if (stale) {
-      if (policy.version !== this.#policyVersion) this.#read(policy, light);
+      this.#stems = stems.all;
       this.#turns = frame.turns;
       for (let i = 0; i < 3; i++)
         this.#centre[i] = TEXEL_HEIGHT * Math.round((frame.place[i] * metresPerUnit) / TEXEL_HEIGHT);
       this.#draw(frame);
     }
     for (let i = 0; i < 3; i++) this.offset[i] = this.#centre[i] - frame.place[i] * metresPerUnit;
-  }
-
-  /** True if the trunks are not the same as before. */
-  #read(policy: CasterPolicy, light: object | undefined): boolean {
-    const before = this.#stems;
-    this.#policyVersion = policy.version;
-    this.#stems = [...policy.materials.values()].flatMap((surveyed) =>
-      (surveyed.role === 'bark' || surveyed.role === 'plant' ? surveyed.placements : [])
-        .filter((it) => isUsable(it) && it.visible && policy.casts(it.mesh, surveyed, policy.isMarked(it.mesh, light)))
-        .map((it) => remember(this.#known, it, () => stemsOf(it.geometry, it.transforms, policy.metresPerUnit))),
-    );
-    return before.length !== this.#stems.length || before.some((stems, i) => stems !== this.#stems[i]);
   }
 
   #draw({ axisX, axisY, axisZ }: Frame): void {

@@ -1,4 +1,15 @@
 import { BARK_SPECIES, type BarkSpecies } from '../bark/species.ts';
+import {
+  checked,
+  checkValue,
+  chosenName,
+  FINITE,
+  oneOf,
+  POSITIVE,
+  refuse,
+  SHARE,
+  type Rule,
+} from '../../core/options.ts';
 import type { Point } from '../../core/part.ts';
 import { WOOD_FINISHES, type WoodFinish, type WoodFinishName } from './finishes.ts';
 import { WOOD_SPECIES, type WoodSpecies, type WoodSpeciesName } from './species.ts';
@@ -45,39 +56,32 @@ const AXES: Record<string, Point> = { x: [1, 0, 0], y: [0, 1, 0], z: [0, 0, 1] }
 const PORE_KINDS = ['ring', 'semi-ring', 'diffuse', 'none'];
 const LENGTH = /(Width|Height|Diameter)$/;
 
-function refuse(what: string, value: unknown, wanted: string): never {
-  const shown = typeof value === 'number' ? value : JSON.stringify(value);
-  throw new RangeError(`The wood's ${what} is ${shown}, but must be ${wanted}.`);
-}
+const CALL = 'woodMaterial';
 
 const isPoint = (value: unknown): value is Point =>
   Array.isArray(value) && value.length === 3 && value.every(Number.isFinite);
 
-/** "Douglas Fir", "douglas_fir" and "douglasFir" are all `douglas-fir`. */
-function chosen<Name extends string>(what: string, value: unknown, names: readonly Name[]): Name {
-  const letters = (text: unknown): string => `${text}`.toLowerCase().replace(/[\s_-]/g, '');
-  return names.find((name) => letters(name) === letters(value)) ?? refuse(what, value, `one of ${names.join(', ')}`);
-}
+const COLOR: Rule = [
+  '"#rrggbb" or three linear numbers',
+  (value: string) => (isPoint(value) ? Math.min(...(value as Point)) >= 0 : /^#[\da-f]{6}$/i.test(value)),
+];
+const SMALL_LENGTH: Rule = [
+  'in metres, between 0 and 0.5',
+  (value) => Number.isFinite(value) && value > 0 && value < 0.5,
+];
 
 function lookUp<Entry>(what: string, value: string | Entry, table: Record<string, Entry>): [string, Entry] {
   if (typeof value === 'object') return ['custom', value];
-  const name = chosen(what, value, Object.keys(table));
+  const name = chosenName(CALL, what, value, Object.keys(table));
   return [name, table[name]];
 }
 
 /** Checks each field against the kind that `model` has there. */
-function checked<Entry extends object>(entry: Entry, model: Entry): Entry {
+function checkedLike<Entry extends object>(entry: Entry, model: Entry): Entry {
   for (const [field, example] of Object.entries(model)) {
-    const value = (entry as Record<string, never>)[field];
-    if (field === 'bark') continue;
-    if (field === 'pores') {
-      if (!PORE_KINDS.includes(value)) refuse(field, value, `one of ${PORE_KINDS.join(', ')}`);
-    } else if (typeof example === 'string') {
-      const valid = isPoint(value) ? Math.min(...(value as Point)) >= 0 : /^#[\da-f]{6}$/i.test(value);
-      if (!valid) refuse(field, value, '"#rrggbb" or three linear numbers');
-    } else if (LENGTH.test(field)) {
-      if (!(Number.isFinite(value) && value > 0 && value < 0.5)) refuse(field, value, 'in metres, between 0 and 0.5');
-    } else if (!(Number.isFinite(value) && value >= 0 && value <= 1)) refuse(field, value, 'from 0 to 1');
+    const number = LENGTH.test(field) ? SMALL_LENGTH : SHARE;
+    const rule = field === 'pores' ? oneOf(PORE_KINDS) : typeof example === 'string' ? COLOR : number;
+    if (field !== 'bark') checkValue(CALL, field, entry[field as keyof Entry], rule);
   }
   return entry;
 }
@@ -93,21 +97,21 @@ export function woodRecipe(options: WoodOptions = {}): WoodRecipe {
     log,
     bark = species.bark,
   } = options;
-  const cut = chosen('cut', options.cut ?? 'flat', WOOD_CUTS);
+  const cut = chosenName(CALL, 'cut', options.cut ?? 'flat', WOOD_CUTS);
   const axis = typeof options.axis === 'string' ? AXES[options.axis.toLowerCase()] : options.axis;
-  if (!Number.isFinite(seed)) refuse('seed', seed, 'a number');
-  if (!(metresPerUnit > 0 && Number.isFinite(metresPerUnit))) refuse('metresPerUnit', metresPerUnit, 'above 0');
+  checked(CALL, options, { seed: FINITE, metresPerUnit: POSITIVE });
   if (options.axis !== undefined && !(isPoint(axis) && Math.hypot(...axis) > 0))
-    refuse('axis', options.axis, '"x", "y", "z" or a direction');
+    refuse(CALL, 'axis', options.axis, '"x", "y", "z" or a direction');
   if (log && !(isPoint(log.centre) && log.radius > 0 && log.radius < Infinity && axis))
-    refuse('log', log, 'a centre and a radius above 0, given with an axis');
+    refuse(CALL, 'log', log, 'a centre and a radius above 0, given with an axis');
   return {
     // Moss and the forest's repairs go by a material's name.
     name: cut === 'log' ? `${speciesName} trunk` : `${speciesName} wood, ${finishName}`,
-    species: checked(species, WOOD_SPECIES.oak),
-    finish: checked({ ...finish, wear, sawMarks }, WOOD_FINISHES.oil),
+    species: checkedLike(species, WOOD_SPECIES.oak),
+    finish: checkedLike({ ...finish, wear, sawMarks }, WOOD_FINISHES.oil),
     cut,
-    bark: cut === 'log' && bark ? chosen('bark', bark, Object.keys(BARK_SPECIES) as BarkSpecies[]) : undefined,
+    bark:
+      cut === 'log' && bark ? chosenName(CALL, 'bark', bark, Object.keys(BARK_SPECIES) as BarkSpecies[]) : undefined,
     seed,
     metresPerUnit,
     axis,

@@ -9,8 +9,8 @@ import {
   leafSurface,
 } from '../../generated/light/leaf.ts';
 import type { Effect } from '../../patch/effect.ts';
-import type { Sun } from '../../scene/host.ts';
-import type { AlphaLevels, ReadLook } from '../../scene/looks.ts';
+import type { Sun } from '../host.ts';
+import type { AlphaLevels, ReadLook } from '../looks.ts';
 import type { Look, Rgb } from '../../core/part.ts';
 
 /** The shading struct `Leaf`. */
