@@ -59,6 +59,7 @@ export class OccluderPicker {
     for (const { look, material, placements, role, thin } of materials) {
       const kept: Placement[] = [];
       this.reasons.delete(material);
+      if (this.#context.facts.materials.has(material)) this.reasons.set(material, 'it is only for show');
       yield* eachItem(placements, (placement) => {
         const reason = this.#exclusion(placement, role);
         if (reason) this.reasons.set(material, `"${placement.name}" ${reason}`);

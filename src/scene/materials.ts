@@ -9,7 +9,7 @@ import { GIVEN_ROLES } from './facts.ts';
 import type { SceneHost } from './host.ts';
 import { LookReader, type ReadLook } from './looks.ts';
 import { groupByGeometry, mergedPart, type Placement } from './placements.ts';
-import { classifyMeasured, measurePart, type Classification, type PartMeasure } from './roles/classify.ts';
+import { classifyInSteps, measurePart, type Classification, type PartMeasure } from './roles/classify.ts';
 import { selects } from './selector.ts';
 
 /** A call waits this long for a texture. One that takes longer is added when it arrives. */
@@ -106,7 +106,7 @@ export class MaterialBook {
         yield* this.#measure(look, byMaterial.get(material), measures);
     // Roles depend on neighbours, so all are judged again when any part has changed.
     if (!isSameList(measures, this.#measures))
-      for (const [look, guess] of classifyMeasured((this.#measures = measures))) this.#guesses.set(look, guess);
+      for (const [look, guess] of yield* classifyInSteps((this.#measures = measures))) this.#guesses.set(look, guess);
     for (const surveyed of all) {
       const own = byMaterial.get(surveyed.material) ?? [];
       Object.assign(surveyed, yield* this.#roleOf(surveyed, own), { placements: own });

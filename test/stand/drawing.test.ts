@@ -34,14 +34,14 @@ test.each(['babylon-webgl2', 'three-webgl'])(
   async (target) => {
     const { before, planted, lookingDown, felledSky, restored, rolesAfter } = await run(target, 'takeOver');
     expect(planted.trees).toBe(49);
-    expect(planted.roles).toMatchObject({ bark: 'bark', leaves: 'leaf', 'oldgrowth impostor foliage': 'leaf' });
+    expect(planted.roles).toMatchObject({ bark: 'bark', leaves: 'leaf', 'oldgrowth impostor': 'leaf' });
     planted.mean.forEach((value, i) => expect(value / before.mean[i]).toBeCloseTo(1, 1));
     expect(planted.sky / before.sky).toBeCloseTo(1, 1);
     expect(lookingDown.drawn).toBeLessThan(10);
     expect(lookingDown.sky).toBe(planted.sky);
     expect(felledSky).toBeGreaterThan(1.3 * planted.sky);
     expect(restored).toBeLessThan(0.01);
-    expect(Object.keys(rolesAfter)).not.toContain('oldgrowth impostor foliage');
+    expect(Object.keys(rolesAfter)).not.toContain('oldgrowth impostor');
   },
 );
 

@@ -34,17 +34,8 @@ const DEFAULTS: Required<GrowMossValues> = {
 };
 /** Ground faces up everywhere, so it needs less to be half covered. */
 const VIGOR: Record<Substrate, number> = { tree: 2.25, rock: 1.8, ground: 1.1 };
-const ROCK = /(^|[^a-z])(rock(?!et|ing)|stone|boulder|cliff|granite|fels|stein|roche|roca|pedra)|камень|скал|岩/;
 
-function isRock({ look, placements }: SurveyedMaterial): boolean {
-  const names = [look.name, ...look.textureNames, placements[0]?.name].join(' ');
-  return ROCK.test(names.replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2').toLowerCase());
-}
-
-function substrateOf(surveyed: SurveyedMaterial): Substrate {
-  if (surveyed.role === 'ground') return 'ground';
-  return surveyed.role !== 'bark' && isRock(surveyed) ? 'rock' : 'tree';
-}
+const substrateOf = ({ role }: SurveyedMaterial): Substrate => (role === 'ground' || role === 'rock' ? role : 'tree');
 
 const hasOwnBase = (material: object): boolean => effectsOn(material).some(({ kind }) => kind === 'base');
 
@@ -81,7 +72,7 @@ export class Moss extends MossCapability<GrowMossOptions> {
 
   protected suits(surveyed: SurveyedMaterial): boolean {
     const { role, material, placements } = surveyed;
-    const natural = role === 'bark' || role === 'plant' || role === 'ground' || (role !== 'leaf' && isRock(surveyed));
+    const natural = role === 'bark' || role === 'plant' || role === 'ground' || role === 'rock';
     return natural && !this.host.patcher.refusal(material) && !placements.every(({ animated }) => animated);
   }
 
