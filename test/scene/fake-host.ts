@@ -78,8 +78,10 @@ export function fakeHost(children) {
     materialsOf: ({ material }) => (host.visits++, material ? [material] : []),
     fingerprint: ({ transforms, visible = true }) => hashNumbers(+visible, transforms),
     shapeVersion: ({ version = 0 }) => version,
-    instanceCount: (mesh) =>
-      (mesh.instanced ||= mesh.transforms.length !== 16) ? mesh.transforms.length / 16 || 1 : 0,
+    instanceCount(mesh) {
+      mesh.instanced ||= mesh.transforms.length !== 16;
+      return mesh.instanced ? mesh.transforms.length / 16 || 1 : 0;
+    },
     describeMesh: ({ name = '', visible = true }) => ({ name, visible, animated: false, decoration: false }),
     readInstances: ({ geometry = SOLID, transforms }) => [{ slot: 0, geometry, transforms: transforms.slice() }],
     describeMaterial: (material) => ({ ...look, ...material }),
