@@ -6,10 +6,6 @@ import * as is from './traits.ts';
 
 /** A card that stands this many times is undergrowth, and not a poster. */
 const LEAST_PLANTED = 4;
-/** A stump's top is under this share of its roots' width. A pot, a barrel or a body is about as wide at both ends. */
-const MOST_TAPER = 0.6;
-/** An axe has a handle and a head, and a bottle a body and a neck. Twigs and tufts come in more pieces. */
-const MOST_TOOL_PIECES = 3;
 /** Under this a surface is glazed or wet, as glass and water are. */
 const MOST_GLOSSY_ROUGHNESS = 0.4;
 /** One colour all over. A coat on a person, or the handle of an axe, is under this share. */
@@ -28,12 +24,6 @@ const answer = (agree: boolean, disagree: boolean): Answer => (disagree ? 'disag
 
 /** A chest, a door or a panel. */
 const isCase = (m: PartMeasure): boolean => is.isBoxy(m) && !is.isThin(m) && !is.isSlender(m);
-const tapers = (m: PartMeasure): boolean => m.headWidth < MOST_TAPER * m.footWidth;
-const isLimbs = (m: PartMeasure): boolean =>
-  is.isRound(m) &&
-  is.isSparse(m) &&
-  (m.pieces > MOST_TOOL_PIECES || !is.isSlender(m)) &&
-  m.footWidth < MOST_TAPER * m.headWidth;
 const isBareMetal = (m: PartMeasure): boolean => is.isPolishedMetal(m.part.look) && !is.isWoody(m);
 /** Their shape speaks for bark as loudly as an odd colour speaks against it. */
 const isRoughPoles = (m: PartMeasure): boolean => is.isMatt(m.part.look) && (is.isSparse(m) || is.isSlender(m));
@@ -42,7 +32,7 @@ const isGlossy = (m: PartMeasure): boolean => m.part.look.roughness < MOST_GLOSS
 function asLeaf(m: PartMeasure): Answer {
   const green = is.isMostlyGreen(m);
   const thin = is.isThin(m);
-  const tuft = !is.isBoxy(m) && m.pieces > (thin ? 1 : MOST_TOOL_PIECES);
+  const tuft = !is.isBoxy(m) && m.pieces > (thin ? 1 : is.MOST_TOOL_PIECES);
   const petals = is.isPainted(m) && is.isRound(m) && m.pieces > 1 && !is.isMetallic(m.part.look);
   const greenery = green && (tuft || is.isRound(m) || is.isOneCard(m) || is.isGrainy(m));
   return answer(
@@ -81,7 +71,7 @@ function partOfPlant(m: PartMeasure): Role | undefined {
 }
 
 function byName(m: PartMeasure): Verdict | undefined {
-  const role = m.named === 'plant' ? partOfPlant(m) : m.named === 'wood' && isLimbs(m) ? 'bark' : m.named;
+  const role = m.named === 'plant' ? partOfPlant(m) : m.named === 'wood' && is.isLimbs(m) ? 'bark' : m.named;
   if (!role) return undefined;
   const said = ANSWERS[role]?.(m) ?? 'agree';
   if (said === 'agree') return [role, 'its name, which its look bears out'];
@@ -100,6 +90,8 @@ export function isLeafCards(m: PartMeasure, copies: number): boolean {
 function byLook(m: PartMeasure, copies: number): Verdict | undefined {
   const { look } = m.part;
   if (is.isMostlyGreen(m) && is.isScattered(m) && !is.isPolishedMetal(look)) return ['leaf', 'many green cards'];
+  const blades = m.green > NEARLY_ALL && is.isSheet(m) && is.isRound(m) && m.pieces > is.MOST_TOOL_PIECES;
+  if (blades && m.luminance < MOST_LEAF_LUMINANCE && !is.isPolishedMetal(look)) return ['leaf', 'green blades'];
   const bushy = is.isRound(m) && (!is.isOneCard(m) || copies >= LEAST_PLANTED);
   if (
     m.green > NEARLY_ALL &&
@@ -113,7 +105,7 @@ function byLook(m: PartMeasure, copies: number): Verdict | undefined {
   if (is.isWoody(m) && is.isBoxy(m) && !is.isSlender(m) && isSoundAs('wood', m))
     return ['wood', 'brown, grained boards'];
   if (!is.isMatt(look) || is.isBoxy(m)) return undefined;
-  if (is.isWoody(m) && m.brown > NEARLY_ALL && (tapers(m) || isLimbs(m) || is.isSlender(m)))
+  if (is.isWoody(m) && m.brown > NEARLY_ALL && (is.tapers(m) || is.isLimbs(m) || is.isSlender(m)))
     return ['bark', 'a rough, brown stem or stump'];
   const boulder =
     is.isGrey(m) && is.isDark(m) && is.isGrainy(m) && is.isRound(m) && !is.isSlender(m) && !is.isSparse(m);

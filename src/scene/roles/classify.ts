@@ -40,7 +40,7 @@ export function* classifyInSteps(
   const materials = groupByMaterial(measures);
   yield;
   const standing = materials.filter(({ look, largest }) => largest[0].area && !hung.includes(look));
-  const trees = findTrees(standing.flatMap(({ largest }) => largest));
+  const trees = findTrees(standing);
   yield;
   const plain = new Map(materials.map((material) => [material, judgePlain(material, trees)]));
   const plants = standing.filter((material) => {

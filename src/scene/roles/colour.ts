@@ -1,7 +1,9 @@
 /** The colours that plants have. All take linear RGB. */
 
-/** Olive needles have as much red as green. Yellow and gold have a tenth more. */
+/** Yellow-green leaves have as much red as green. Yellow and gold have a tenth more. */
 const LEAST_GREEN_OVER_RED = 0.95;
+/** Olive has more red still. It is darker than straw or brass, and has less blue than any bark of its hue. */
+const [LEAST_OLIVE_GREEN_OVER_RED, LEAST_OLIVE_GREEN_OVER_BLUE, MOST_OLIVE_RED] = [0.8, 2.5, 0.5];
 /** Teal crowns have nearly as much blue as green. Grey and cyan have more. */
 const LEAST_GREEN_OVER_BLUE = 1.15;
 /** Under this, a warm colour is a grey. */
@@ -10,7 +12,8 @@ const LEAST_RED_OVER_BLUE = 1.25;
 const LEAST_BROWN_HUE = 0.06;
 
 export const isGreen = (r: number, g: number, b: number): boolean =>
-  g > LEAST_GREEN_OVER_RED * r && g > LEAST_GREEN_OVER_BLUE * b;
+  (g > LEAST_GREEN_OVER_RED * r && g > LEAST_GREEN_OVER_BLUE * b) ||
+  (g > LEAST_OLIVE_GREEN_OVER_RED * r && g > LEAST_OLIVE_GREEN_OVER_BLUE * b && r < MOST_OLIVE_RED);
 
 /** From red-brown to straw, however bright. */
 export const isBrown = (r: number, g: number, b: number): boolean =>

@@ -119,7 +119,7 @@ export class Land {
     if (!this.#mayBeSoil(m, plants)) return undefined;
     if (!plants && !this.#isBase(material)) return undefined;
     const bears = plants || borneBy(material, this.#things);
-    return metres > LEAST_FIELD_METRES || (bears && !is.isCutOut(m))
+    return (metres > LEAST_FIELD_METRES && m.named !== 'other') || (bears && !is.isCutOut(m))
       ? ['ground', 'a wide sheet under the scene']
       : undefined;
   }

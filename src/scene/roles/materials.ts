@@ -6,6 +6,8 @@ import type { PartMeasure } from './measure.ts';
 const MOST_COMPARED = 2048;
 /** A material's largest parts say all that the rest would. */
 const MOST_A_MATERIAL = 32;
+/** A part with less than this share of the largest one's area is a detail, as a fruit's stalk is to a table. */
+const LEAST_PART_SHARE = 0.02;
 
 export interface MeasuredMaterial {
   look: Look;
@@ -50,6 +52,9 @@ export function groupByMaterial(measures: readonly PartMeasure[]): MeasuredMater
       if (m.footprint[side + 2] > footprint[side + 2]) footprint[side + 2] = m.footprint[side + 2];
     }
   }
-  for (const { largest } of materials.values()) largest.splice(most);
+  for (const own of materials.values()) {
+    const least = LEAST_PART_SHARE * own.largest[0].area;
+    own.largest = own.largest.filter(({ area }, i) => i < most && area >= least);
+  }
   return [...materials.values()];
 }

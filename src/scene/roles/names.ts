@@ -16,11 +16,11 @@ const WORDS: readonly (readonly [Role, string])[] = [
   ['wood', '[a-z]*wood|plank|timber|veneer|holz|bois|madei?ra|legno|drvo|木'],
   ['sky', 'sky(?!scraper|light)|himmel|ciel|небо'],
   ['water', 'water(?!melon|ing|mill)|ocean|lake|river_(?!rock|stone|bed)|pond_|wasser|eau_|agua|вода'],
-  ['glass', 'glass|window'],
+  ['glass', 'glass|window|bottle'],
   ['ground', 'ground|terrain|soil|dirt|boden|suelo|земля|地面'],
   [
     'other',
-    'fence|chain|hair|fur_|decal|cloth|fabric|car_|paint_|plastic|brick|concrete|wall|roof|skin|leather|pot_|vase|planter|bottle',
+    'fence|chain|hair|fur_|decal|cloth|fabric|car_|paint_|plastic|brick|concrete|wall|roof|skin|leather|pot_|vase|planter',
   ],
   ['rock', 'rocks?_|rocky|stones?_|boulder|cliff|granite|fels|stein|roche|roca_|pedra|камень|скал|岩'],
   [
@@ -46,5 +46,9 @@ export function roleNamed(name: string): Role | undefined {
 /** The one vote of all a part's names. A mesh's name often covers several materials, so it counts last. */
 export function voteOfNames({ look, name }: MeshPart): Role | undefined {
   const votes = [look.name, ...look.textureNames].map(roleNamed).filter(Boolean);
-  return votes.find((role) => role !== 'plant') ?? votes[0] ?? roleNamed(name);
+  const own = votes.find((role) => role !== 'plant') ?? votes[0];
+  const mesh = roleNamed(name);
+  // Kits reuse a material for its colour, so a bottle's may be called wood. The two names then cancel.
+  if ((mesh === 'glass' || mesh === 'metal') && (own === 'wood' || own === 'bark' || own === 'leaf')) return undefined;
+  return own ?? mesh;
 }

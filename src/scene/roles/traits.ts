@@ -22,6 +22,10 @@ const LEAST_SCATTERED_SHEET = 0.9;
 const MOST_SPARSE_FILL = 1.2;
 /** Height over width. A chest, a pot and a loaf are under this. */
 const LEAST_SLENDER = 2;
+/** A stump's top is under this share of its roots' width. A pot, a barrel or a body is about as wide at both ends. */
+const MOST_TAPER = 0.6;
+/** An axe has a handle and a head, and a bottle a body and a neck. Twigs and tufts come in more pieces. */
+export const MOST_TOOL_PIECES = 3;
 /** Pale bark reaches this luminance. Copper, brass and gold lie above it. */
 const MOST_DARK_LUMINANCE = 0.35;
 /** Under this a colour is a grey with a tint. */
@@ -41,6 +45,12 @@ export const isBoxy = (patch: Patch): boolean => patch.boxy > LEAST_BOXY;
 export const isRound = (patch: Patch): boolean => patch.boxy < MOST_ROUND;
 export const isSlender = (patch: Patch): boolean => patch.height > LEAST_SLENDER * patch.width;
 export const isSparse = (m: PartMeasure): boolean => m.area / m.instances < MOST_SPARSE_FILL * m.width * m.height;
+
+export const tapers = (m: PartMeasure): boolean => m.headWidth < MOST_TAPER * m.footWidth;
+
+/** Thin tubes that spread from one foot. */
+export const isLimbs = (m: PartMeasure): boolean =>
+  isRound(m) && isSparse(m) && (m.pieces > MOST_TOOL_PIECES || !isSlender(m)) && m.footWidth < MOST_TAPER * m.headWidth;
 
 /** Many loose cards that face all ways. */
 export const isScattered = (m: PartMeasure): boolean =>

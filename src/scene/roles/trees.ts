@@ -1,5 +1,7 @@
 /** Finds trees: a crown on a stem, in two materials or in one. */
 import type { Look } from '../../core/part.ts';
+import { isSoundAs } from './alone.ts';
+import type { MeasuredMaterial } from './materials.ts';
 import type { PartMeasure, Patch } from './measure.ts';
 import { Neighbours } from './neighbours.ts';
 import type { Role } from './role.ts';
@@ -51,19 +53,23 @@ function crownVotes(m: PartMeasure): number {
   if (is.isScattered(m) || (is.isCutOut(m) && !is.isOneCard(m)))
     return leafColoured ? 2 + name : is.isRound(m) ? name + +!is.isGrey(m) : -Infinity;
   if (is.isOneCard(m)) return m.named === 'leaf' ? 1 : -Infinity;
-  if (green) return is.isRound(m) || isBlock(m) || name > 0 ? 1 + +is.isRound(m) + name : -Infinity;
-  const autumn = m.vivid.drawnArea > is.MOST * m.drawnArea && is.isMostlyBrown(m) && isBlock(m) && is.isMatt(look);
-  return is.isRound(m) && (autumn || m.named === 'leaf') ? 1 + name : -Infinity;
+  if (green)
+    return is.isRound(m) || (isBlock(m) && !is.isSparse(m)) || name > 0 ? 1 + +is.isRound(m) + name : -Infinity;
+  const vivid = m.vivid.drawnArea > is.MOST * m.drawnArea && isBlock(m) && isSoundAs('leaf', m);
+  // One pink ball on a stick is a sweet, and several are blossom.
+  const turning = vivid && ((is.isMostlyBrown(m) && is.isMatt(look)) || m.pieces > 1 || name > 0);
+  return is.isRound(m) && (turning || m.named === 'leaf') ? 1 + name : -Infinity;
 }
 
 /** −∞ for what cannot be a stem. */
 function stemVotes(m: PartMeasure): number {
   const { look } = m.part;
   const name = voteOf(m, ['bark', 'wood', 'plant']);
-  if (is.isSheet(m) || is.isClear(m) || (is.isPainted(m) && !(is.isDark(m) && name > 0))) return -Infinity;
+  const forks = is.isLimbs(m) && is.isDark(m) && !is.isGrey(m) && !is.isMostlyGreen(m);
+  if (is.isSheet(m) || is.isClear(m) || (is.isPainted(m) && !(is.isDark(m) && (name > 0 || forks)))) return -Infinity;
   if (is.isMetallic(look) && !is.isMostlyBrown(m) && !(name > 0 && is.isGrainy(m))) return -Infinity;
   if (is.isPolishedMetal(look) && !is.isDark(m) && name <= 0) return -Infinity;
-  return +is.isMostlyBrown(m) + +is.isWoody(m) + name;
+  return +(is.isMostlyBrown(m) || forks) + +is.isWoody(m) + name;
 }
 
 /** Whether `stem` rises from a narrow foot into `crown`. */
@@ -100,14 +106,17 @@ export interface Trees {
 }
 
 /** The materials of crowns that stand on stems, and of those stems. */
-export function findTrees(parts: readonly PartMeasure[]): Trees {
+export function findTrees(materials: readonly MeasuredMaterial[]): Trees {
+  // One green button does not make a coat a crown: the largest part must be able to be one too.
+  const partsThatMay = (votesOf: (m: PartMeasure) => number): PartMeasure[] =>
+    materials.flatMap(({ largest }) => (votesOf(largest[0]) > -Infinity ? largest : []));
   const trees: Trees = { crowns: new Set(), stems: new Set() };
   const stems = new Neighbours<PartMeasure>();
-  const votes = new Map(parts.map((m) => [m, stemVotes(m)]));
+  const votes = new Map(partsThatMay(stemVotes).map((m) => [m, stemVotes(m)]));
   // The likely ones first, since a crowded place keeps only its first few.
-  for (const m of parts) if (votes.get(m)! > 0) stems.add(m);
-  for (const m of parts) if (votes.get(m)! <= 0 && votes.get(m)! > -Infinity) stems.add(m);
-  for (const crown of parts) {
+  for (const [m, count] of votes) if (count > 0) stems.add(m);
+  for (const [m, count] of votes) if (count <= 0 && count > -Infinity) stems.add(m);
+  for (const crown of partsThatMay(crownVotes)) {
     const needed = TREE_VOTES - crownVotes(crown);
     if (needed === Infinity) continue;
     stems.near(crown, (stem) => {
@@ -127,9 +136,11 @@ function holds(trunk: Patch, crown: Patch, m: PartMeasure): boolean {
     const leafy = is.isMostlyGreen(crown) || (is.isMostlyBrown(crown) && is.isRound(crown));
     return leafy && trunk.height > LEAST_TRUNK_HEIGHT * m.height;
   }
-  if (!(crown.middle - trunk.middle > LEAST_RISE * m.height && trunk.low[1] < crown.low[1])) return false;
-  if (is.isPolishedMetal(m.part.look) || is.isClear(m) || (is.isBoxy(crown) && m.named !== 'plant')) return false;
-  const narrow = Math.min(trunk.width, m.footWidth) < MOST_FOOT * crown.width;
+  if (!(crown.middle - trunk.middle > LEAST_RISE * m.height)) return false;
+  if (is.isPolishedMetal(m.part.look) || is.isClear(m)) return false;
+  const blocks = is.isSlender(trunk) && is.isMostlyBrown(trunk) && is.isMostlyGreen(crown);
+  if (is.isBoxy(crown) && m.named !== 'plant' && !blocks) return false;
+  const narrow = Math.min(trunk.width, is.isBoxy(trunk) ? Infinity : m.footWidth) < MOST_FOOT * crown.width;
   const votes = +(narrow || isGrove(trunk, crown)) + +is.isMostlyBrown(trunk) + voteOf(m, NATURAL);
   return votes >= TREE_VOTES && (narrow || share < is.MOST);
 }
