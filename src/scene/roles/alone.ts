@@ -51,7 +51,8 @@ const asTimber = (m: PartMeasure, made: boolean): Answer =>
 const ANSWERS: Partial<Record<Role, (m: PartMeasure) => Answer>> = {
   leaf: asLeaf,
   bark: (m) => asTimber(m, isCase(m) && !is.isWoody(m)),
-  wood: (m) => asTimber(m, false),
+  // What is not brown in a wooden thing's texture may be its ironwork, which a repair would spoil.
+  wood: (m) => answer(m.brown > NEARLY_ALL, asTimber(m, false) === 'disagree'),
   ground: (m) => answer(false, isBareMetal(m) || is.isCutOut(m) || !is.isSheet(m) || is.isPainted(m)),
   rock: (m) => answer(true, isBareMetal(m) || is.isCutOut(m) || is.isBoxy(m) || is.isPainted(m) || is.isSlender(m)),
   glass: (m) => answer(true, !isGlossy(m) && m.part.look.alphaMode === 'opaque'),

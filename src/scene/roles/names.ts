@@ -2,9 +2,12 @@
 import type { MeshPart } from '../../core/part.ts';
 import type { Role } from './role.ts';
 
-/** The first match wins, so that "ironwood bark" is bark and "gold leaf" is metal. Each starts at a word's start. */
+/**
+ * The first match wins, so that "ironwood bark" is bark and "gold leaf" is metal. Each starts at a word's start.
+ * "Stem" is not here: more bicycles, glasses and machines have one than trees do.
+ */
 const WORDS: readonly (readonly [Role, string])[] = [
-  ['bark', 'bark|trunk|stump|stems?_|logs?_|roots_|rinde|stamm|ecorce|tronc|cortez|kora_|кора|ствол|树皮|树干|樹皮|幹'],
+  ['bark', 'bark|trunk|stump|logs?_|roots_|rinde|stamm|ecorce|tronc|cortez|kora_|кора|ствол|树皮|树干|樹皮|幹'],
   [
     'metal',
     'metal_|steel|iron_|gold_|silver_(?!birch|fir|maple)|brass_|bronze|copper_(?!beech)|chrome|alumin|rust_|rusty|nails?_|металл|金属',
