@@ -87,7 +87,7 @@ function carries(stem: PartMeasure, crown: PartMeasure): boolean {
   // A bush has no single foot, but its twigs are thin tubes of any colour.
   if (limbs && is.isCutOut(crown)) return true;
   const stout = !is.isSlender(stem) && !is.isSparse(stem);
-  if (is.isMostlyGreen(stem) && stem.named !== 'bark') return false;
+  if (is.isMostlyGreen(stem) && stem.named !== 'bark' && !(is.isSlender(stem) && is.isCutOut(crown))) return false;
   if (stout && stem.headWidth > stem.footWidth && stem.width > LEAST_POT_WIDTH * crown.width) return false;
   return stem.footWidth < Math.min(MOST_FOOT * Math.max(crown.width, spread), stem.height) || isGrove(stem, crown);
 }
