@@ -53,7 +53,8 @@ export async function fixSource(source: Source, output: string, options: AuditOp
     const scan = await readScan(source.folder, source.scan);
     const images = accountFor(scan);
     const { changes, left } = await fixScan(scan, options);
-    const files: OutputFiles = new Map(Object.values(scan.maps).map(({ name, bytes }) => [join(output, name), bytes]));
+    const files: OutputFiles = new Map();
+    for (const map of Object.values(scan.maps)) files.set(join(output, map.name), await map.load());
     const credits = await readCredits(source.folder);
     if (credits.text) files.set(join(output, 'LICENSE.txt'), `${credits.text}\n`);
     return { files, inputs: [...scanPaths(source), ...credits.paths], images, changes, left };

@@ -6,7 +6,7 @@ import { type MaterialFacts, measureModel, type ModelFacts, type ReadTexture } f
 import { RULES } from '../rules/index.ts';
 import type { Budgets, FileFacts, Problem, Rule, Severity } from '../rules/rule.ts';
 import { measureScan, type ScanFacts } from '../scan/facts.ts';
-import { type Scan, scanBytes } from '../scan/scan.ts';
+import type { Scan } from '../scan/scan.ts';
 
 export interface Finding {
   rule: string;
@@ -109,7 +109,7 @@ export async function examineScan(scan: Scan, options: AuditOptions): Promise<Ex
   const facts = await measureScan(scan, !isOn('map-mismatch', options));
   const diagnoses = [
     ...(await diagnose('scan', facts, options)),
-    ...(await diagnose('file', { byteLength: scanBytes(scan) }, options)),
+    ...(await diagnose('file', { byteLength: facts.byteLength }, options)),
   ];
   // Editing a packed scan would mean compressing it a second time.
   for (const { finding } of scan.manifest ? diagnoses : []) finding.fixable = false;

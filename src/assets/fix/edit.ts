@@ -2,7 +2,7 @@
 import type { Material, Texture } from '@gltf-transform/core';
 import { decodeLosslessly, imageOf } from '../image/decode.ts';
 import { encodeImage, renamedFor } from '../image/encode.ts';
-import type { ImageFile, Texels } from '../image/file.ts';
+import type { ImageSource, Texels } from '../image/file.ts';
 import { readHeader } from '../image/header.ts';
 import type { MaterialFacts } from '../model/facts.ts';
 import { type Slot, transformOf } from '../model/sampling.ts';
@@ -12,7 +12,7 @@ import type { Scan } from '../scan/scan.ts';
 /** It gets the texels at the depth of their file, so that none of it is lost. */
 type Edit = (image: Texels) => Texels | Promise<Texels>;
 
-const applyEdit = async (file: ImageFile, edit: Edit): ReturnType<typeof encodeImage> =>
+const applyEdit = async (file: ImageSource, edit: Edit): ReturnType<typeof encodeImage> =>
   encodeImage(await edit(await decodeLosslessly(file)), await readHeader(file));
 
 /** The material to change. Primitives that had none get one with glTF's defaults. */
@@ -54,5 +54,5 @@ export async function editScanMap(scan: Scan, kind: MapKind, edit: Edit): Promis
   const map = scan.maps[kind]!;
   const { bytes, format } = await applyEdit(map, edit);
   const name = format === (await readHeader(map)).format ? map.name : renamedFor(map.name, format);
-  scan.maps[kind] = { ...map, name, bytes };
+  scan.maps[kind] = { ...map, name, load: async () => bytes };
 }

@@ -3,7 +3,7 @@ import type { Sharp } from 'sharp';
 import type { Image } from '../../core/part.ts';
 import { remember } from '../../core/remember.ts';
 import { reading } from '../files/input.ts';
-import type { ImageFile, Texels } from './file.ts';
+import { identityOf, type ImageFile, type ImageSource, loaded, type Texels } from './file.ts';
 import { fitToUnitRange, readFloatImage } from './float.ts';
 import { readHeader } from './header.ts';
 import { transcodeKtx2 } from './ktx2.ts';
@@ -20,19 +20,21 @@ export const imageOf = (texture: Texture): ImageFile => ({
 
 /** An 8K float image takes a gigabyte and many seconds to decode, so that is done once, and a reduced copy kept. */
 const REDUCED_SIDE = 2048;
-const reduced = new WeakMap<Uint8Array, Promise<Image>>();
+const reduced = new WeakMap<object, Promise<Image>>();
 
 /** Opens any supported image for sharp. It may come reduced, but not to less than `side` texels. */
-export async function openImage(file: ImageFile, side = Infinity): Promise<Sharp> {
+export async function openImage(file: ImageSource, side = Infinity): Promise<Sharp> {
   const header = await readHeader(file);
-  if (header.ktx2) return openTexels(await transcodeKtx2(file.bytes, side));
-  if (header.format === 'tga') return openTexels(await readTga(file.bytes, header));
-  if (!header.isFloat) return openBytes(file.bytes);
-  if (side > REDUCED_SIDE) return openTexels(await floatToBytes(file, side));
-  return openTexels(await remember(reduced, file.bytes, () => floatToBytes(file, REDUCED_SIDE)));
+  if (header.isFloat) {
+    if (side > REDUCED_SIDE) return openTexels(await floatToBytes(file, side));
+    return openTexels(await remember(reduced, identityOf(file), () => floatToBytes(file, REDUCED_SIDE)));
+  }
+  const { bytes } = await loaded(file);
+  if (header.ktx2) return openTexels(await transcodeKtx2(bytes, side));
+  return header.format === 'tga' ? openTexels(await readTga(bytes, header)) : openBytes(bytes);
 }
 
-async function floatToBytes({ holds = 'data', ...file }: ImageFile, side: number): Promise<Image> {
+async function floatToBytes({ holds = 'data', ...file }: ImageSource, side: number): Promise<Image> {
   const { width, height, data } = fitToUnitRange(await readFloatImage({ ...file, holds }, side), { ...file, holds });
   const bytes = new Uint8ClampedArray(data.length);
   for (let i = 0; i < data.length; i++) bytes[i] = holds === 'color' && i % 4 < 3 ? toSrgbByte(data[i]) : data[i] * 255;
@@ -43,7 +45,7 @@ async function floatToBytes({ holds = 'data', ...file }: ImageFile, side: number
  * Decodes an image to at most `side` texels a side. `exact` picks texels instead of averaging them, as is always done
  * where there is alpha: a filter would erase the colour under clear texels.
  */
-export function decodeImage(file: ImageFile, side = Infinity, exact = false): Promise<Image> {
+export function decodeImage(file: ImageSource, side = Infinity, exact = false): Promise<Image> {
   return reading(`The image "${file.name}"`, async () => {
     const { width, height, hasAlpha } = await readHeader(file);
     const image = await openImage(file, side);
@@ -54,18 +56,18 @@ export function decodeImage(file: ImageFile, side = Infinity, exact = false): Pr
 }
 
 /** Decodes every texel at the file's own depth, to be edited and saved again. */
-export function decodeLosslessly(file: ImageFile): Promise<Texels> {
+export function decodeLosslessly(file: ImageSource): Promise<Texels> {
   return reading(`The image "${file.name}"`, async () => {
     const { width, height, isFloat, bitDepth } = await readHeader(file);
     if (isFloat) return readFloatImage({ holds: 'data', ...file });
     if (bitDepth === 8) return decodeImage(file);
-    const data = await openBytes(file.bytes).toColourspace('rgb16').ensureAlpha().raw({ depth: 'ushort' }).toBuffer();
+    const data = await (await openImage(file)).toColourspace('rgb16').ensureAlpha().raw({ depth: 'ushort' }).toBuffer();
     return { width, height, data: new Uint16Array(data.buffer, data.byteOffset, data.length / 2) };
   });
 }
 
 /** An image at exactly the size of another. Alpha is resized apart, or it would blacken what lies under its zeros. */
-export function decodeToFit(file: ImageFile, { width, height }: Pick<Image, 'width' | 'height'>): Promise<Image> {
+export function decodeToFit(file: ImageSource, { width, height }: Pick<Image, 'width' | 'height'>): Promise<Image> {
   return reading(`The image "${file.name}"`, async () => {
     const resize = (image: Sharp): Sharp =>
       (file.holds === 'color' ? image.pipelineColourspace('scrgb') : image).resize(width, height, {
@@ -111,11 +113,11 @@ export function textureReader(side: number): (texture: Texture) => Promise<Image
   };
 }
 
-const samples = new WeakMap<Uint8Array, Promise<Image>>();
+const samples = new WeakMap<object, Promise<Image>>();
 
 /** A scan's map at the size at which it is measured. It is shared, so change only a copy. */
-export const sampleOf = (file: ImageFile): Promise<Image> =>
-  remember(samples, file.bytes, () => decodeImage(file, MEASURE_SIDE));
+export const sampleOf = (file: ImageSource): Promise<Image> =>
+  remember(samples, identityOf(file), () => decodeImage(file, MEASURE_SIDE));
 
 export const fromSrgb = (stored: number): number =>
   stored <= 0.04045 ? stored / 12.92 : ((stored + 0.055) / 1.055) ** 2.4;

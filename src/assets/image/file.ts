@@ -6,6 +6,19 @@ export interface ImageFile {
   holds?: 'color' | 'height' | 'data';
 }
 
+/** One that is read whenever it is needed, and not kept: the files of an 8K scan add up to gigabytes. */
+export interface StoredImage extends Omit<ImageFile, 'bytes'> {
+  load(): Promise<Uint8Array>;
+}
+
+export type ImageSource = ImageFile | StoredImage;
+
+export const loaded = async (source: ImageSource): Promise<ImageFile> =>
+  'bytes' in source ? source : { name: source.name, holds: source.holds, bytes: await source.load() };
+
+/** The key under which what was worked out about an image is kept. */
+export const identityOf = (source: ImageSource): object => ('bytes' in source ? source.bytes : source.load);
+
 export interface ImageHeader {
   width: number;
   height: number;

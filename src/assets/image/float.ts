@@ -1,15 +1,15 @@
 import { InputError, reading } from '../files/input.ts';
 import { readExr } from './exr.ts';
-import { type FloatImage, type ImageFile, toRgba } from './file.ts';
+import { type FloatImage, type ImageSource, loaded, toRgba } from './file.ts';
 import { readHeader } from './header.ts';
 import { readRadiance } from './radiance.ts';
 import { openBytes } from './sharp.ts';
 
 /** Reads a Radiance, OpenEXR or float TIFF image. It may come reduced, but not to less than `side` texels. */
-export function readFloatImage({ holds = 'color', ...rest }: ImageFile, side = Infinity): Promise<FloatImage> {
-  const file = { ...rest, holds };
-  return reading(`The image "${file.name}"`, async () => {
-    const { format, isFloat, width, height, hasAlpha } = await readHeader(file);
+export function readFloatImage(source: ImageSource, side = Infinity): Promise<FloatImage> {
+  return reading(`The image "${source.name}"`, async () => {
+    const { format, isFloat, width, height, hasAlpha } = await readHeader(source);
+    const file = { ...(await loaded(source)), holds: source.holds ?? 'color' };
     if (!isFloat) throw new InputError(`"${file.name}" is not a Radiance .hdr, an OpenEXR or a float TIFF image.`);
     const step = Math.max(1, Math.min(Math.floor(Math.max(width, height) / side), width, height));
     if (format !== 'tiff') return reduce(await (format === 'exr' ? readExr(file) : readRadiance(file)), step);
@@ -46,7 +46,7 @@ const OVERSHOOT = 0.05;
  * Brings a map into the range from 0 to 1, in place. A height in metres, or about 0, is stretched to fit. Any other
  * map that lies far outside has a scale that cannot be guessed, and is refused.
  */
-export function fitToUnitRange(image: FloatImage, { name, holds }: ImageFile): FloatImage {
+export function fitToUnitRange(image: FloatImage, { name, holds }: ImageSource): FloatImage {
   const { data } = image;
   let [least, most, outside] = [Infinity, -Infinity, 0];
   for (let i = 0; i < data.length; i++) {

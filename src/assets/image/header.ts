@@ -1,7 +1,15 @@
 import { remember } from '../../core/remember.ts';
 import { InputError, LIMITS, reading, unsupported } from '../files/input.ts';
 import { isExr, readExrHeader } from './exr.ts';
-import { asBuffer, type ImageFile, type ImageHeader, startsWith } from './file.ts';
+import {
+  asBuffer,
+  identityOf,
+  type ImageFile,
+  type ImageHeader,
+  type ImageSource,
+  loaded,
+  startsWith,
+} from './file.ts';
 import { isKtx2, readKtx2Header } from './ktx2.ts';
 import { isRadiance, readRadianceHeader } from './radiance.ts';
 import { openBytes } from './sharp.ts';
@@ -9,13 +17,18 @@ import { isTga, readTgaHeader } from './tga.ts';
 
 export const SAVE_AS = 'Save it as PNG, JPEG, WebP, TIFF, TGA or OpenEXR.';
 
-const headers = new WeakMap<Uint8Array, Promise<ImageHeader>>();
+export interface FileHeader extends ImageHeader {
+  byteLength: number;
+}
+
+const headers = new WeakMap<object, Promise<FileHeader>>();
 
 /** Reads an image's header. Before any texel is decoded, it refuses a file that is too large or plainly cut off. */
-export function readHeader(file: ImageFile): Promise<ImageHeader> {
-  return remember(headers, file.bytes, () =>
-    reading(`The image "${file.name}"`, async () => {
-      const header = await parseHeader(file);
+export function readHeader(source: ImageSource): Promise<FileHeader> {
+  return remember(headers, identityOf(source), () =>
+    reading(`The image "${source.name}"`, async () => {
+      const file = await loaded(source);
+      const header = { ...(await parseHeader(file)), byteLength: file.bytes.length };
       const { width, height, isFloat } = header;
       const past = (limit: string): InputError =>
         new InputError(`The image "${file.name}" is ${width}×${height}, past the limit of ${limit}.`);

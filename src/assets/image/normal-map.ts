@@ -1,6 +1,6 @@
 import type { Image } from '../../core/part.ts';
 import { invertChannel } from './alpha.ts';
-import { type ImageFile, type ImageHeader, roundingOf, type Texels, whiteOf } from './file.ts';
+import { type ImageSource, type ImageHeader, roundingOf, type Texels, whiteOf } from './file.ts';
 import { decodeImage } from './decode.ts';
 import { channelsAt, evenPoints, normalised, Samples } from './stats.ts';
 
@@ -62,7 +62,7 @@ export function normalConvention(normals: Image, heights?: Image): Pick<NormalFa
 }
 
 interface NormalSource {
-  file: ImageFile;
+  file: ImageSource;
   header: ImageHeader;
   image: Image;
   offsets: Uint32Array;

@@ -95,7 +95,7 @@ export async function packTextures(document: Document, packer: Packer, side: num
     jobs.set(texture, {
       ...use,
       ...size,
-      inputs: [file.bytes, occlusionFile?.bytes],
+      inputs: [file, occlusionFile],
       async load() {
         const loaded = await loadMap(file, size, use);
         if (occlusionFile) copyChannel((await loadMap(occlusionFile, size, use)).image, 0, loaded.image, 0);

@@ -3,7 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Image } from '../../core/part.ts';
 import { coverage } from '../image/alpha.ts';
-import type { ImageFile } from '../image/file.ts';
+import { type ImageSource, loaded } from '../image/file.ts';
 import { decodeImage, decodeToFit } from '../image/decode.ts';
 import { readHeader } from '../image/header.ts';
 import { openTexels, toTexels } from '../image/sharp.ts';
@@ -32,7 +32,7 @@ export interface PackerOptions {
 /** One map to pack. */
 export interface MapJob extends MapUse, Size {
   /** Everything that `load` reads, and anything else that changes its result. */
-  inputs: (Uint8Array | string | number | boolean | undefined)[];
+  inputs: (ImageSource | string | number | boolean | undefined)[];
   /** The texels at this job's size, and the coverage of the full-size source if it has a cutoff. */
   load(): Promise<{ image: Image; share?: number }>;
 }
@@ -57,7 +57,7 @@ export function atTier(bytes: Uint8Array, { width, height }: Size, side: number)
 }
 
 /** Decodes and resamples a map: in linear light if it is colour, and weighted by alpha only if that is opacity. */
-export async function loadMap(file: ImageFile, size: Size, use: MapUse): Promise<{ image: Image; share?: number }> {
+export async function loadMap(file: ImageSource, size: Size, use: MapUse): Promise<{ image: Image; share?: number }> {
   const { hasAlpha, width, height } = await readHeader(file);
   const source = { ...file, holds: use.kind === 'color' ? 'color' : file.holds } as const;
   if (!hasAlpha || !use.transparent) {
@@ -99,7 +99,7 @@ export class Packer {
 
     const results: Promise<Uint8Array>[] = [];
     for (const job of jobs) {
-      const path = this.cachePath(job);
+      const path = await this.cachePath(job);
       const cached = path && (await readCached(path));
       this.counts[cached ? 'unchanged' : 'encoded']++;
       if (cached) {
@@ -113,7 +113,7 @@ export class Packer {
       const result = compressLevels(mipChain(image, job, share), job, { pool: this.pool, small, advance }).then(
         async (bytes) => {
           // A cache that cannot be written costs time, and nothing else.
-          if (path) await writeWhole(new Map([[path, Buffer.concat([digest([bytes]), bytes])]]), []).catch(() => {});
+          if (path) await writeWhole(new Map([[path, Buffer.concat([digest(bytes), bytes])]]), []).catch(() => {});
           return bytes;
         },
       );
@@ -124,15 +124,14 @@ export class Packer {
     return Promise.all(results);
   }
 
-  private cachePath({ inputs, kind, transparent, keepsAlpha, cutoff, width, height }: MapJob): string | undefined {
+  private async cachePath(job: MapJob): Promise<string | undefined> {
     const { cache, small } = this.options;
-    return (
-      cache &&
-      join(
-        cache,
-        digest([RECIPE, !!small, kind, transparent, keepsAlpha, cutoff, width, height, ...inputs]).toString('hex'),
-      )
-    );
+    if (!cache) return undefined;
+    const { inputs, kind, transparent, keepsAlpha, cutoff, width, height } = job;
+    const hash = createHash('sha256');
+    for (const input of [RECIPE, !!small, kind, transparent, keepsAlpha, cutoff, width, height, ...inputs])
+      hash.update(typeof input === 'object' ? (await loaded(input)).bytes : String(input)).update('\0');
+    return join(cache, hash.digest('hex'));
   }
 
   close(): Promise<void> {
@@ -140,15 +139,11 @@ export class Packer {
   }
 }
 
-function digest(inputs: MapJob['inputs']): Buffer {
-  const hash = createHash('sha256');
-  for (const input of inputs) hash.update(input instanceof Uint8Array ? input : String(input)).update('\0');
-  return hash.digest();
-}
+const digest = (bytes: Uint8Array): Buffer => createHash('sha256').update(bytes).digest();
 
 /** An entry starts with the hash of the rest, so that a damaged one is encoded again. */
 async function readCached(path: string): Promise<Uint8Array | undefined> {
   const entry = await readFile(path).catch(() => undefined);
   const bytes = entry && new Uint8Array(entry.subarray(32));
-  return bytes && digest([bytes]).equals(entry.subarray(0, 32)) ? bytes : undefined;
+  return bytes && digest(bytes).equals(entry.subarray(0, 32)) ? bytes : undefined;
 }

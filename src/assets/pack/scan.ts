@@ -18,7 +18,7 @@ import { gpuBytes, readHeader } from '../image/header.ts';
 import { flipGreen } from '../image/normal-map.ts';
 import { isDirectX } from '../rules/normals.ts';
 import { copyQuantity, roleOf, type ScanFacts } from '../scan/facts.ts';
-import { type Scan, scanBytes, type ScanMap } from '../scan/scan.ts';
+import { type Scan, type ScanMap } from '../scan/scan.ts';
 import { transmissionFactor, transmissionImage, type TranslucencyMaps } from '../scan/translucency.ts';
 import { cardGltf } from './card.ts';
 import { atTier, loadMap, type MapJob, packedSize, type Packer, type Size } from './packer.ts';
@@ -42,7 +42,7 @@ function colorJob({ scan: { maps }, cutOut, sources: { opacity } }: ScanFacts, s
   return {
     ...use,
     ...size,
-    inputs: [maps.color!.bytes, opacity?.file.bytes, opacity?.inverted],
+    inputs: [maps.color, opacity?.file, opacity?.inverted],
     async load() {
       if (!cutOut || !opacity) return loadMap(maps.color!, size, use);
       const { image } = await loadMap(maps.color!, size, { kind: 'color' });
@@ -57,7 +57,7 @@ function normalJob({ scan: { maps } }: ScanFacts, size: Size, flip: boolean): Ma
   return {
     kind: 'normal',
     ...size,
-    inputs: [maps.normal!.bytes, flip],
+    inputs: [maps.normal, flip],
     async load() {
       const { image } = await loadMap(maps.normal!, size, { kind: 'normal' });
       return { image: flip ? flipGreen(image) : image };
@@ -70,7 +70,7 @@ function surfaceJob({ sources }: ScanFacts, size: Size, roughness: number): MapJ
   return {
     ...DATA,
     ...size,
-    inputs: [roughness, ...channels.flatMap((from) => [from?.kind, from?.index, from?.inverted, from?.file.bytes])],
+    inputs: [roughness, ...channels.flatMap((from) => [from?.kind, from?.index, from?.inverted, from?.file])],
     async load() {
       const image: Image = {
         ...size,
@@ -93,7 +93,7 @@ const translucencyJob = (maps: TranslucencyMaps, size: Size, factor: number): Ma
   kind: 'color',
   keepsAlpha: true,
   ...size,
-  inputs: [factor, maps.color.bytes, maps.amount?.file.bytes, maps.amount?.index],
+  inputs: [factor, maps.color, maps.amount?.file, maps.amount?.index],
   load: async () => ({ image: await transmissionImage(maps, factor, size) }),
 });
 
@@ -193,7 +193,7 @@ export async function packScan(scan: Scan, packer: Packer, options: ScanPackOpti
     files,
     changes,
     left,
-    before: { name: 'source', downloadBytes: scanBytes(scan), gpuBytes: facts.gpuBytes },
+    before: { name: 'source', downloadBytes: facts.byteLength, gpuBytes: facts.gpuBytes },
     after,
   };
 }

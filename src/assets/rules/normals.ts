@@ -111,13 +111,13 @@ export const normalFlat: Rule = {
   name: 'normal-flat',
   scan({ normal, maps }) {
     if (!normal?.flat || normal.misread) return undefined;
-    const { file, header } = maps.normal!;
+    const { header } = maps.normal!;
     const { deviation } = normal.channels[1];
     return {
       severity: 'info',
       value: deviation,
       found: `The normal map is nearly flat (green deviates by ${figure(deviation)}), so its convention is unsure.`,
-      why: `It shows almost nothing for a ${header.bitDepth}-bit ${header.format.toUpperCase()} of ${formatBytes(file.bytes.length)}.`,
+      why: `It shows almost nothing for a ${header.bitDepth}-bit ${header.format.toUpperCase()} of ${formatBytes(header.byteLength)}.`,
       cure: 'Leave it out, or ship it small.',
     };
   },
@@ -127,13 +127,13 @@ export const normalCompressed: Rule = {
   name: 'normal-compressed',
   scan({ normal, maps }) {
     if (!normal || normal.misread) return undefined;
-    const { file, header } = maps.normal!;
-    const bitsPerTexel = (8 * file.bytes.length) / (header.width * header.height);
+    const { header } = maps.normal!;
+    const bitsPerTexel = (8 * header.byteLength) / (header.width * header.height);
     if (!header.subsampled || bitsPerTexel > 1 || normal.meanLength > 0.97) return undefined;
     return {
       severity: 'info',
       value: normal.meanLength,
-      found: `The normal map is a 4:2:0 JPEG of ${formatBytes(file.bytes.length)}, with a mean vector length of ${figure(normal.meanLength)}.`,
+      found: `The normal map is a 4:2:0 JPEG of ${formatBytes(header.byteLength)}, with a mean vector length of ${figure(normal.meanLength)}.`,
       why: 'Its slopes are stored at half resolution, and show blocks in low sun.',
       cure: 'Start again from the PNG, or from the full-quality JPEG.',
     };

@@ -3,8 +3,8 @@ import { type Role, roleNamed } from '../../scene/roles/classify.ts';
 import type { ScanKind } from '../../textures/manifest.ts';
 import { copyChannel, invertChannel } from '../image/alpha.ts';
 import { decodeToFit, sampleOf } from '../image/decode.ts';
-import { copyOf, type ImageHeader, type Texels } from '../image/file.ts';
-import { gpuBytes, readHeader } from '../image/header.ts';
+import { copyOf, type Texels } from '../image/file.ts';
+import { type FileHeader, gpuBytes, readHeader } from '../image/header.ts';
 import { measureNormals, type NormalFacts } from '../image/normal-map.ts';
 import { channelsAt, luminanceOf, normalised, type Samples, toLinear } from '../image/stats.ts';
 import { texelOffsets } from '../model/sampling.ts';
@@ -14,7 +14,7 @@ import { kindFor, listMaps, type Scan, type ScanMap } from './scan.ts';
 
 export interface MeasuredMap {
   file: ScanMap;
-  header: ImageHeader;
+  header: FileHeader;
   image: Image;
   offsets: Uint32Array;
   channels: Samples[];
@@ -50,6 +50,7 @@ export interface ScanFacts {
   metalness?: Samples;
   occlusion?: Samples;
   normal?: NormalFacts;
+  byteLength: number;
   gpuBytes: number;
 }
 
@@ -66,7 +67,8 @@ const MOSS = /(?<![a-z])(moss|moos|mousse|musgo|lichen|мох|苔)(?![a-z])/i;
 export async function measureScan(scan: Scan, trustNames = false): Promise<ScanFacts> {
   const files = listMaps(scan);
   // Refuse an oversized map before decoding any. Then one at a time, since a float map is decoded whole.
-  const headers = await Promise.all(files.map(([, file]) => readHeader(file)));
+  const headers: FileHeader[] = [];
+  for (const [, file] of files) headers.push(await readHeader(file));
   const maps: ScanFacts['maps'] = {};
   const mismatches: ScanFacts['mismatches'] = [];
   for (const [i, [kind, file]] of files.entries()) {
@@ -117,6 +119,7 @@ export async function measureScan(scan: Scan, trustNames = false): Promise<ScanF
         { ...maps.normal, weights },
         heights && copyQuantity(sources.height!, heights, copyOf(heights), 0),
       )),
+    byteLength: headers.reduce((sum, header) => sum + header.byteLength, 0),
     gpuBytes: headers.reduce((sum, header) => sum + gpuBytes(header), 0),
   };
 }

@@ -41,7 +41,7 @@ export async function readPackedScan(folder: Folder, text: string): Promise<Scan
       if (!name) continue;
       const found = await locate(folder, name);
       if (!found) throw new InputError(`The manifest needs "${name}", which is missing.`);
-      const map = { name, bytes: await found.folder.read(found.name), holds: holdsOf(kind), label: 'opengl' } as const;
+      const map = { name, load: () => found.folder.read(found.name), holds: holdsOf(kind), label: 'opengl' } as const;
       const { width, height } = await readHeader(map);
       if (width !== tier.width || height !== tier.height)
         throw new InputError(`"${name}" is ${width}×${height}, where the manifest says ${tier.width}×${tier.height}.`);

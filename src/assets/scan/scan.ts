@@ -2,13 +2,13 @@ import type { ScanManifest } from '../../textures/manifest.ts';
 import type { Folder } from '../files/folder.ts';
 import { InputError } from '../files/input.ts';
 import { sampleOf } from '../image/decode.ts';
-import type { ImageFile } from '../image/file.ts';
+import type { StoredImage } from '../image/file.ts';
 import { readHeader } from '../image/header.ts';
 import type { Candidate, ScanFiles, UnusedImage } from './group.ts';
 import { MAP_KINDS, type MapKind, type Quantity } from './kinds.ts';
 import { likeliestKind } from './likeness.ts';
 
-export interface ScanMap extends ImageFile {
+export interface ScanMap extends StoredImage {
   /** The normal convention that its name claims. */
   label?: Candidate['label'];
 }
@@ -28,7 +28,7 @@ export interface ImageUse {
   reason?: string;
 }
 
-export const holdsOf = (kind: MapKind): ImageFile['holds'] =>
+export const holdsOf = (kind: MapKind): StoredImage['holds'] =>
   kind === 'color' || kind === 'translucentColor' ? 'color' : kind === 'height' ? 'height' : 'data';
 
 export const listMaps = ({ maps }: Pick<Scan, 'maps'>): [MapKind, ScanMap][] =>
@@ -36,19 +36,17 @@ export const listMaps = ({ maps }: Pick<Scan, 'maps'>): [MapKind, ScanMap][] =>
     maps[kind] ? [[kind, maps[kind]] as [MapKind, ScanMap]] : [],
   );
 
-export const scanBytes = (scan: Scan): number => listMaps(scan).reduce((sum, [, { bytes }]) => sum + bytes.length, 0);
-
 /** The kind of map that a quantity is read from. */
 export const kindFor = (scan: Pick<Scan, 'maps'>, quantity: Quantity): MapKind | undefined =>
   listMaps(scan).find(([kind]) => MAP_KINDS[kind].channels?.[quantity])?.[0];
 
-async function kindByTexels(kinds: readonly MapKind[], file: ImageFile): Promise<MapKind> {
-  // A sample is kept by the identity of its bytes, and a float image decodes differently once its kind is known.
-  const bytes = (await readHeader(file)).isFloat ? file.bytes.subarray() : file.bytes;
-  return likeliestKind(kinds, await sampleOf({ ...file, bytes, holds: 'height' }));
+async function kindByTexels(kinds: readonly MapKind[], file: StoredImage): Promise<MapKind> {
+  // A sample is kept by the identity of its loader, and a float image decodes differently once its kind is known.
+  const load = (await readHeader(file)).isFloat ? () => file.load() : file.load;
+  return likeliestKind(kinds, await sampleOf({ ...file, load, holds: 'height' }));
 }
 
-/** Reads one map of each kind. */
+/** Picks one map of each kind. */
 export async function readScan(folder: Folder, { name, candidates, unused }: ScanFiles): Promise<Scan> {
   const scan: Scan = { name, maps: {}, unused: [...unused] };
   const { maps } = scan;
@@ -60,13 +58,13 @@ export async function readScan(folder: Folder, { name, candidates, unused }: Sca
     else if (unreadable) scan.unused.push({ file, reason: unreadable, unknown: true });
     if (twin || unreadable) continue;
 
-    const bytes = await folder.read(file);
+    const load = (): Promise<Uint8Array> => folder.read(file);
     const isLastColor = !maps.color && !candidates.slice(i + 1).some((later) => later.kinds.includes('color'));
     const last = kinds.at(-1)!;
     const kind =
-      kinds.length === 1 || (last === 'color' && isLastColor) ? last : await kindByTexels(kinds, { name: file, bytes });
+      kinds.length === 1 || (last === 'color' && isLastColor) ? last : await kindByTexels(kinds, { name: file, load });
     if (maps[kind]) giveWayTo(maps[kind]!);
-    else maps[kind] = { name: file, bytes, holds: holdsOf(kind), label };
+    else maps[kind] = { name: file, load, holds: holdsOf(kind), label };
   }
   if (!listMaps(scan).length) throw new InputError(`"${candidates[0].file}": ${candidates[0].unreadable}`);
   return scan;

@@ -2,13 +2,13 @@
 import type { Image } from '../../core/part.ts';
 import { copyChannel } from '../image/alpha.ts';
 import { decodeToFit, LINEAR_OF_BYTE, sampleOf, toSrgbByte } from '../image/decode.ts';
-import type { ImageFile } from '../image/file.ts';
+import type { ImageSource } from '../image/file.ts';
 import { evenChannels } from './likeness.ts';
 
 export interface TranslucencyMaps {
   /** The colour of the light that passes. Where only an amount was scanned, it is the leaf's own colour. */
-  color: ImageFile;
-  amount?: { file: ImageFile; index: number };
+  color: ImageSource;
+  amount?: { file: ImageSource; index: number };
 }
 
 /** No leaf passes more light than it reflects by much, and a faint map still needs a usable factor. */
