@@ -1,6 +1,8 @@
 import type { Device } from '../scene/device.ts';
 
-export function deviceOf(gpu: GPUDevice | WebGL2RenderingContext): Device {
+export type Gpu = GPUDevice | WebGL2RenderingContext;
+
+export function deviceOf(gpu: Gpu): Device {
   if ('limits' in gpu)
     return { maxTextureSize: gpu.limits.maxTextureDimension2D, maxTexture3dSize: gpu.limits.maxTextureDimension3D };
   return {

@@ -1,49 +1,27 @@
-import { isTextureType, type ShaderCode } from './code.ts';
-import type { Effect, EffectKind } from './effect.ts';
+import { Composition } from './composition.ts';
+import { touches, type Effect, type EffectKind } from './effect.ts';
 import type { Patcher } from './patcher.ts';
 import { interpose } from '../core/interpose.ts';
-import { MAX_TEXTURES, Patch } from './patch.ts';
+import { PatchQueue } from './queue.ts';
 import { remember } from '../core/remember.ts';
-
-/** Where a material has too few texture units, effects give theirs up in this order. */
-const DROP_ORDER: readonly EffectKind[] = ['moss', 'shadow', 'light', 'base'];
-
-/** A patch takes more units than the first only while the second are left, for lamps' shadows and the user's own use. */
-const [USUAL_TEXTURES, SPARE_TEXTURES] = [6, 4];
+import { RoomsInUse } from './room.ts';
+import { vertexValuesArrived } from './vertex-values.ts';
 
 interface Attached {
   effects: Effect[];
-  /** Kinds that were reduced or left out for want of texture units. */
-  dropped: EffectKind[];
+  rooms: RoomsInUse;
+  composition?: Composition;
   restoreClone?: () => void;
 }
 
 const attached = new WeakMap<object, Attached>();
+const queues = new WeakMap<Patcher, PatchQueue<object>>();
 
-function usesTextures(effect: Effect | undefined): boolean {
-  const parameters = Object.values(effect?.steps ?? {}).flatMap((steps) => steps.flatMap((step) => step.members));
-  return parameters.some(([, type]) => isTextureType(type));
-}
-
-function fittingPatch(effects: readonly Effect[], room: number, dropped: EffectKind[]): Patch {
-  const byKind = new Map(effects.map((effect) => [effect.kind, effect]));
-  for (;;) {
-    const patch = new Patch([...byKind.values()]);
-    if (patch.textures.length <= room) return patch;
-    const kind = DROP_ORDER.find((candidate) => usesTextures(byKind.get(candidate)));
-    if (!kind) return patch;
-    const { fallback } = byKind.get(kind)!;
-    if (fallback) byKind.set(kind, fallback);
-    else byKind.delete(kind);
-    if (!dropped.includes(kind)) dropped.push(kind);
-  }
-}
+const queueOf = (patcher: Patcher): PatchQueue<object> => remember(queues, patcher, () => new PatchQueue(patcher));
 
 function recompose<Material extends object>(patcher: Patcher<Material>, material: Material, state: Attached): void {
-  const free = patcher.freeTextureUnits(material);
-  const room = Math.max(0, Math.min(free, USUAL_TEXTURES), Math.min(free - SPARE_TEXTURES, MAX_TEXTURES));
-  state.dropped = [];
-  patcher.setPatch(material, state.effects.length ? fittingPatch(state.effects, room, state.dropped) : undefined);
+  state.composition = state.effects.length ? new Composition(state.effects, state.rooms) : undefined;
+  queueOf(patcher).change(material, state.composition);
 
   const inherent = state.effects.filter((effect) => effect.inherent);
   state.restoreClone?.();
@@ -56,7 +34,10 @@ function recompose<Material extends object>(patcher: Patcher<Material>, material
   });
 }
 
-/** Adds effects to a material's one patch. Returns the function that takes them off again. */
+/**
+ * Adds effects to a material's one patch. A material that is being drawn keeps its program until the next is ready:
+ * see `patchesSettled`. Returns the function that takes them off again, which shows in the next frame.
+ */
 export function attachEffect<Material extends object>(
   patcher: Patcher<Material>,
   material: Material,
@@ -64,7 +45,7 @@ export function attachEffect<Material extends object>(
 ): () => void {
   const refusal = patcher.refusal(material);
   if (refusal) throw new Error(`oldgrowth cannot shade "${(material as { name?: string }).name}": ${refusal}.`);
-  const state = remember(attached, material, () => ({ effects: [], dropped: [] }));
+  const state = remember(attached, material, () => ({ effects: [], rooms: new RoomsInUse() }));
   state.effects.push(...effects);
   recompose(patcher, material, state);
   return () => {
@@ -78,19 +59,19 @@ export function effectsOn(material: object): readonly Effect[] {
   return attached.get(material)?.effects ?? [];
 }
 
+/** Kinds that are reduced or left out for want of room, on any mesh that the material was last drawn or compiled for. */
 export function droppedEffects(material: object): readonly EffectKind[] {
-  return attached.get(material)?.dropped ?? [];
+  return attached.get(material)?.composition?.dropped ?? [];
 }
-
-const offsetsVertex = (step: ShaderCode): boolean => /\.offset=/.test(step.wgsl);
-const effectMovesVertices = (effect: Effect): boolean => !!effect.steps.vertex?.some(offsetsVertex);
 
 /** Whether one of a material's effects, such as wind, moves its vertices. */
 export function effectsMoveVertices(material: object): boolean {
-  return effectsOn(material).some(effectMovesVertices);
+  return touches(effectsOn(material), 'vertex', 'writes', 'Vertex.offset');
 }
 
 /** Resolves once every change so far to this patcher's materials will show in the next frame. */
 export async function patchesSettled(patcher: Patcher): Promise<void> {
-  await patcher.settled?.();
+  await queueOf(patcher).flush();
+  await patcher.prepareFrame?.();
+  await vertexValuesArrived();
 }

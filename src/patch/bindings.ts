@@ -1,4 +1,6 @@
 import type { PatchTexture } from './effect.ts';
+import type { Patch } from './patch.ts';
+import { remember } from '../core/remember.ts';
 import type { DataTexture } from '../core/texture.ts';
 
 /** How one engine holds a `DataTexture`. */
@@ -38,9 +40,8 @@ export class TextureCache<Native> {
     return texture.kind === 'engine' ? (texture.native as Native) : this.#current(texture).native;
   }
 
-  /** Lets go of a material's textures from slot `keep` on. */
-  release(held: (DataTexture | undefined)[], keep = 0): void {
-    for (const texture of held.splice(keep)) this.#release(texture);
+  release(held: (DataTexture | undefined)[]): void {
+    for (const texture of held.splice(0)) this.#release(texture);
   }
 
   #release(texture: DataTexture | undefined): void {
@@ -63,5 +64,39 @@ export class TextureCache<Native> {
     upload = { native: this.#uploader.create(texture), version, width, height, depth, users: upload?.users ?? 0 };
     this.#uploads.set(texture, upload);
     return upload;
+  }
+}
+
+const holdNothing = (): (DataTexture | undefined)[] => [];
+
+/** The textures of one material, whose meshes may draw with different patches. */
+export class MaterialTextures<Native> {
+  readonly #cache: TextureCache<Native>;
+  readonly #held = new Map<Patch, (DataTexture | undefined)[]>();
+  readonly #retired: (DataTexture | undefined)[][] = [];
+
+  constructor(cache: TextureCache<Native>) {
+    this.#cache = cache;
+  }
+
+  /** The engine's texture for one of the patch's slots. */
+  bind(patch: Patch, index: number): Native {
+    const held = remember(this.#held, patch, holdNothing);
+    if (this.#retired.length) {
+      patch.textures.forEach((slot, i) => this.#cache.bind(held, i, slot.read()));
+      this.#releaseRetired();
+    }
+    return this.#cache.bind(held, index, patch.textures[index].read());
+  }
+
+  /** Lets go of the patches so far when the next is bound, so that the textures they share stay uploaded. */
+  retire(next: Patch | undefined): void {
+    this.#retired.push(...this.#held.values());
+    this.#held.clear();
+    if (!next?.textures.length) this.#releaseRetired();
+  }
+
+  #releaseRetired(): void {
+    for (const held of this.#retired.splice(0)) this.#cache.release(held);
   }
 }

@@ -16,6 +16,10 @@ export interface ShaderCode {
   readonly members: readonly Member[];
   /** Absent on a struct. */
   readonly returns?: PlainType | ShaderCode;
+  /** The fields of the stages' structs that a step reads, itself or through what it calls, as `Vertex.identity`. */
+  readonly reads?: readonly string[];
+  /** The same for those that it sets. */
+  readonly writes?: readonly string[];
 }
 
 /** The text of `roots` and all that they use, each declared once and in order. */

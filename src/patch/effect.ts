@@ -32,6 +32,8 @@ export interface EngineTexture {
 
 export type PatchTexture = DataTexture | EngineTexture;
 
+export type PerVertex<Result> = (geometry: Geometry, scale: Point) => Result;
+
 /**
  * What one capability does to a material, on every engine.
  *
@@ -47,13 +49,21 @@ export interface Effect {
    * an object of its fields, or one Float32Array of them all.
    */
   readonly inputs?: object;
-  /** The vertex steps write `varyingA` or `varyingB`. */
+  /** Ignored: the shader build knows which varyings the steps set and read. */
   readonly varyings?: boolean;
   /**
-   * `Vertex.attributeA` and `attributeB`, four floats a vertex. Called once a geometry, before it is first drawn.
-   * `scale` is that of the first mesh that uses it. One effect a material may have this.
+   * `Vertex.attributeA` and `attributeB`, four floats a vertex. Called once a geometry, before it is first drawn, and
+   * again when its vertices change. `scale` is that of the first mesh that uses it. One effect a material may have
+   * this. Materials that have the same function share its results, and can share a program.
    */
-  readonly attributes?: (geometry: Geometry, scale: Point) => readonly Float32Array[];
+  readonly attributes?: PerVertex<readonly Float32Array[] | Promise<readonly Float32Array[]>>;
+  /** Quick to compute, and drawn until a promise of `attributes` is kept. Without it they are zero meanwhile. */
+  readonly roughAttributes?: PerVertex<readonly Float32Array[]>;
+  /**
+   * `Surface.foliage`, one float a vertex, called and shared as `attributes` is. One effect a material may have this.
+   * It costs a varying. An effect that has no `fallback` stays on without it where there is no room.
+   */
+  readonly foliage?: (geometry: Geometry) => Float32Array;
   /** It lights thin surfaces from behind, so the engine's own translucency must not. */
   readonly transmits?: boolean;
   /** It is part of the material, as bark is, and so passes to its clones. */
@@ -62,6 +72,15 @@ export interface Effect {
   readonly switch?: { readonly on: boolean };
   /** What it multiplies the material's colour by, on average, so that the light field scatters the right light. */
   readonly meanColor?: Rgb;
-  /** The same with fewer textures, for a material that has no room. Without one the effect is left out. */
+  /** The same with fewer textures or varyings, for a material that has no room. Without one the effect is left out. */
   readonly fallback?: Effect;
+}
+
+/** Whether a step of these effects, in this stage, reads or writes a field such as `Vertex.offset`. */
+export function touches(effects: readonly Effect[], stage: Stage, how: 'reads' | 'writes', field: string): boolean {
+  for (let i = 0; i < effects.length; i++) {
+    const steps = effects[i].steps[stage];
+    for (let k = 0; steps && k < steps.length; k++) if (steps[k][how]?.includes(field)) return true;
+  }
+  return false;
 }

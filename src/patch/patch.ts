@@ -9,14 +9,10 @@ import {
   type ShaderCode,
   type TextureType,
 } from './code.ts';
-import { EFFECT_KINDS, STAGES, type Effect, type PatchTexture, type Stage } from './effect.ts';
+import { EFFECT_KINDS, STAGES, touches, type Effect, type PatchTexture, type Stage } from './effect.ts';
+import { channelsOf, type Channel } from './channels.ts';
 import { remember } from '../core/remember.ts';
 import { declareVariable, floatCount, UniformLayout, UNIFORMS } from './uniforms.ts';
-
-/** Scanned bark, the light field, the sun's maps and moss, all at once. */
-export const MAX_TEXTURES = 9;
-export const ATTRIBUTES = ['ogAttributeA', 'ogAttributeB'] as const;
-export const VARYINGS = ['ogVaryingA', 'ogVaryingB'] as const;
 
 /** Expressions that an adapter may use in its own lines: `World` is always the first input. */
 export const TO_SUN = `${UNIFORMS}[0].xyz`;
@@ -35,6 +31,8 @@ const STAGE_STRUCTS: Record<Stage, ShaderCode> = {
   outgoing: Outgoing,
 };
 
+export const isStageStruct = (type: unknown): boolean => Object.values(STAGE_STRUCTS).includes(type as ShaderCode);
+
 /** Fields that start at one where the engine gives no value. The others start at zero. */
 const STARTS_AT_ONE = /^(gain|bakedOcclusion|roughness|specular|openSky|shadow|visibility|reflection|diffuse)$/;
 const STARTS_AS: Record<string, string> = { occlusion: 'bakedOcclusion', front: 'stock', behind: 'stock' };
@@ -42,10 +40,43 @@ const STARTS_AS: Record<string, string> = { occlusion: 'bakedOcclusion', front: 
 /** `og_Surface` is kept in `ogSurface`. */
 const variableOf = (struct: ShaderCode): string => struct.name.replace('og_', 'og');
 
+const fieldOf = (stage: Stage, field: string): string => `${STAGE_STRUCTS[stage].name.replace('og_', '')}.${field}`;
+
 export const textureName = (index: number): string => `ogTexture${index}`;
+
+export type Shader = 'vertex' | 'fragment';
+
+const shaderOf = (stage: Stage): Shader => (stage === 'vertex' ? stage : 'fragment');
+
+/** A value that goes from the vertex shader to a field of the fragment stages' structs. */
+export interface Varying {
+  readonly name: string;
+  readonly field: string;
+  readonly type: 'number' | 'Vec4';
+  /** The attribute that it copies. Without one it is the field of the same name in `Vertex`. */
+  readonly attribute?: string;
+}
+
+function varyingsOf(effects: readonly Effect[], channels: readonly Channel[]): Varying[] {
+  const isRead = (field: string): boolean =>
+    STAGES.some(
+      (stage) =>
+        stage !== 'vertex' && ['Cutout', 'Surface'].some((of) => touches(effects, stage, 'reads', `${of}.${field}`)),
+    );
+  const computed = ['A', 'B']
+    .map((letter) => ({ name: `ogVarying${letter}`, field: `varying${letter}`, type: 'Vec4' }) as const)
+    .filter(({ field }) => touches(effects, 'vertex', 'writes', `Vertex.${field}`) && isRead(field));
+  const copied = channels
+    .flatMap(({ attributes }) => attributes)
+    .filter(({ field }) => field === 'foliage')
+    .map(({ name, field, type }) => ({ name: 'ogFoliage', field, type, attribute: name }));
+  return [...computed, ...copied];
+}
 
 export interface TextureSlot {
   readonly type: TextureType;
+  /** The shaders that read it. */
+  readonly shaders: Set<Shader>;
   read(): PatchTexture;
 }
 
@@ -57,19 +88,25 @@ export class Patch {
   readonly programId: number;
   readonly uniforms: Float32Array;
   readonly textures: TextureSlot[] = [];
-  readonly varyings: boolean;
+  readonly varyings: readonly Varying[];
+  /** The data that each geometry must be given. */
+  readonly channels: readonly Channel[];
+  readonly attributes: Channel['attributes'];
   /** A step reads `Vertex.identity`, so each mesh must be given its own. */
   readonly identifies: boolean;
   /** The condition under which an effect lights thin surfaces from behind, if one does. */
   readonly transmits: string | undefined;
-  readonly attributes: Effect['attributes'];
+  readonly isEmpty: boolean;
+  readonly #effects: readonly Effect[];
+  readonly #allFoliage: boolean;
   readonly #layout = new UniformLayout();
   readonly #steps = new Map<Stage, ShaderCode[]>();
   readonly #calls = new Map<Stage, string>();
   #world: Float32Array = new Float32Array(floatCount(World));
   #frame = -1;
 
-  constructor(effects: readonly Effect[]) {
+  /** `allFoliage` starts `Surface.foliage` at one, where no effect computes it. */
+  constructor(effects: readonly Effect[], allFoliage = false) {
     const switched = effects.every((effect) => effect.switch);
     const anyOn = {
       get on() {
@@ -80,8 +117,12 @@ export class Patch {
     const ordered = [...effects, switched ? { ...FINISH, switch: anyOn } : FINISH].sort(
       (a, b) => EFFECT_KINDS.indexOf(a.kind) - EFFECT_KINDS.indexOf(b.kind),
     );
-    this.varyings = effects.some((effect) => effect.varyings);
-    this.attributes = effects.find((effect) => effect.attributes)?.attributes;
+    this.isEmpty = !effects.length;
+    this.#effects = ordered;
+    this.#allFoliage = allFoliage;
+    this.channels = channelsOf(effects);
+    this.attributes = this.channels.flatMap(({ attributes }) => attributes);
+    this.varyings = varyingsOf(effects, this.channels);
 
     const world = this.#layout.add(World, () => this.#world, 'world');
     const conditions = new Map<object, string>();
@@ -89,6 +130,7 @@ export class Patch {
       state ? remember(conditions, state, () => this.#layout.add('boolean', () => state.on, 'switch')) : '(true)';
     this.transmits = effects.filter((effect) => effect.transmits).map(condition)[0];
     const inputs = new Map(ordered.map((effect) => [effect, new Map<string, string>()]));
+    const slots = new Map<string, TextureSlot>();
     const kept = new Set<unknown>(Object.values(STAGE_STRUCTS));
     for (const stage of STAGES) {
       const steps: ShaderCode[] = [];
@@ -98,7 +140,10 @@ export class Patch {
           const argument = (member: Member): string => {
             if (member[1] === World) return world;
             if (kept.has(member[1])) return variableOf(member[1] as ShaderCode);
-            return remember(inputs.get(effect)!, member[0], () => this.#bind(effect, member));
+            const text = remember(inputs.get(effect)!, member[0], () => this.#bind(effect, member));
+            if (isTextureType(member[1]))
+              remember(slots, text, () => this.textures.at(-1)!).shaders.add(shaderOf(stage));
+            return text;
           };
           const call = `${variableOf(step.returns as ShaderCode)}=${step.name}(${step.members.map(argument).join(',')});`;
           calls += effect.switch ? `if${condition(effect)}{${call}}\n` : `${call}\n`;
@@ -109,31 +154,36 @@ export class Patch {
       this.#steps.set(stage, steps);
       this.#calls.set(stage, calls);
     }
-    this.identifies = shaderText(this.#steps.get('vertex')!, 'wgsl').includes('.identity');
+    this.identifies = this.reads('vertex', 'identity');
     this.uniforms = new Float32Array(this.#layout.vectorCount * 4);
-    const text = [...this.#calls.values(), this.varyings, this.transmits, !this.attributes].join('|');
+    const names = this.attributes.map(({ name }) => name);
+    const text = [...this.#calls.values(), this.transmits, allFoliage, ...names].join('|');
     this.programId = remember(programIds, text, () => programIds.size + 1);
   }
 
   #bind(effect: Effect, [name, type]: Member): string {
     const read = (): never => (effect.inputs as Record<string, never>)?.[name];
     if (!isTextureType(type)) return this.#layout.add(type, read, name);
-    const texture = textureName(this.textures.push({ type, read }) - 1);
+    const texture = textureName(this.textures.push({ type, read, shaders: new Set() }) - 1);
     return `${texture},${texture}Sampler`;
   }
 
   has(stage: Stage): boolean {
-    return this.#calls.get(stage) !== '';
+    return this.#calls.get(stage) !== '' || (stage === 'vertex' && this.varyings.length > 0);
+  }
+
+  reads(stage: Stage, field: string): boolean {
+    return touches(this.#effects, stage, 'reads', fieldOf(stage, field));
   }
 
   /** Whether a step changes this field of its stage's struct, so that an adapter can leave the others alone. */
   writes(stage: Stage, field: string): boolean {
-    return shaderText(this.#steps.get(stage)!, 'wgsl').includes(`.${field}=`);
+    return touches(this.#effects, stage, 'writes', fieldOf(stage, field));
   }
 
   /** Structs, functions and variables. Uniforms, textures, varyings and attributes are the adapter's to declare. */
-  declarations(shader: 'vertex' | 'fragment', language: Language): string {
-    const stages = STAGES.filter((stage) => (stage === 'vertex') === (shader === 'vertex'));
+  declarations(shader: Shader, language: Language): string {
+    const stages = STAGES.filter((stage) => shaderOf(stage) === shader);
     const steps = stages.flatMap((stage) => this.#steps.get(stage)!);
     const kept = new Set([
       ...stages.map((stage) => STAGE_STRUCTS[stage]),
@@ -148,12 +198,12 @@ export class Patch {
     const struct = STAGE_STRUCTS[stage];
     const initial = (name: string, type: PlainType): string => {
       if (name in STARTS_AS) return initial(STARTS_AS[name], type);
-      const scalar = STARTS_AT_ONE.test(name) ? '1.0' : '0.0';
+      const scalar = STARTS_AT_ONE.test(name) || (name === 'foliage' && this.#allFoliage) ? '1.0' : '0.0';
       return fields[name] || (type === 'number' ? scalar : `${type.toLowerCase()}(${scalar})`);
     };
     const values = struct.members.map(([name, type]) => initial(name, type as PlainType));
     const calls = this.#calls.get(stage)!;
-    const withoutSamplers = language === 'glsl' ? calls.replace(/,ogTexture\dSampler/g, '') : calls;
+    const withoutSamplers = language === 'glsl' ? calls.replace(/,ogTexture\d+Sampler/g, '') : calls;
     return `${variableOf(struct)}=${struct.name}(${values.join(',')});\n${withoutSamplers}`;
   }
 
@@ -166,3 +216,9 @@ export class Patch {
     return true;
   }
 }
+
+/** Fields for `Patch.run`, from a patch's attributes or varyings and an engine's way to read one by its name. */
+export const fieldsFrom = <Value>(
+  sources: readonly { name: string; field: string; type: PlainType }[],
+  read: (name: string, type: PlainType) => Value,
+): Record<string, Value> => Object.fromEntries(sources.map(({ name, field, type }) => [field, read(name, type)]));

@@ -7,6 +7,7 @@ import { attachEffect, droppedEffects } from '../../src/patch/attach.ts';
 import { TextureCache } from '../../src/patch/bindings.ts';
 import { interpose } from '../../src/core/interpose.ts';
 import { Patch } from '../../src/patch/patch.ts';
+import { roomOf } from '../../src/patch/room.ts';
 import { UniformLayout } from '../../src/patch/uniforms.ts';
 
 const repair = (roughness) => ({
@@ -16,14 +17,9 @@ const repair = (roughness) => ({
 });
 const textured = (kind) => ({ kind, steps: { surface: [readField] }, inputs: fieldInputs(new LightField()) });
 
-function fakePatcher(units = 6) {
+function fakePatcher() {
   const patches = new Map();
-  return {
-    patches,
-    refusal: () => undefined,
-    freeTextureUnits: () => units,
-    setPatch: (m, patch) => patches.set(m, patch),
-  };
+  return { patches, refusal: () => undefined, setPatch: (material, patch) => patches.set(material, patch) };
 }
 
 test('every packed uniform reads back its own value', () => {
@@ -51,15 +47,17 @@ test('patches share a program when their steps are the same, whatever their inpu
 });
 
 test('effects come off in any order, and a crowded material drops moss before light', () => {
-  const patcher = fakePatcher(3);
+  const patcher = fakePatcher();
   const material = {};
   const removeLight = attachEffect(patcher, material, textured('light'));
   const removeMoss = attachEffect(patcher, material, textured('moss'));
+  const room = roomOf({ textures: 3 });
+  expect(patcher.patches.get(material).patchFor(room).textures).toHaveLength(2);
   expect(droppedEffects(material)).toEqual(['moss']);
   removeLight();
   removeLight();
   expect(droppedEffects(material)).toEqual([]);
-  expect(patcher.patches.get(material).textures).toHaveLength(2);
+  expect(patcher.patches.get(material).patchFor(room).textures).toHaveLength(2);
   removeMoss();
   expect(patcher.patches.get(material)).toBeUndefined();
 });

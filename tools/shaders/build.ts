@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
+import { accessOf } from './access.ts';
 import { BUILTINS_FILE, readModule, SHADING_DIR, withImports, type ShadingModule } from './declarations.ts';
 import type { Texts } from './translate.ts';
 
@@ -14,8 +15,9 @@ const outputOf = (file: string): string => resolve(GENERATED_DIR, relative(SHADI
 function generatedSource(module: ShadingModule, texts: Texts): string {
   const specifier = (file: string): string =>
     `./${relative(dirname(outputOf(module.file)), file).replaceAll('\\', '/')}`;
+  const modules = withImports(module);
   const homes = new Map(
-    withImports(module).flatMap(({ file, declarations }) => declarations.map((d) => [d.shaderName, { ...d, file }])),
+    modules.flatMap(({ file, declarations }) => declarations.map((d) => [d.shaderName, { ...d, file }])),
   );
   const own = new Map(module.declarations.map((declaration) => [declaration.shaderName, declaration]));
   if (module.file === RANDOM.home) own.set(RANDOM.shaderName, { ...module.declarations[0], ...RANDOM });
@@ -34,6 +36,9 @@ function generatedSource(module: ShadingModule, texts: Texts): string {
     if (!declaration) return [];
     const { name, exported, members, returns } = declaration;
     const uses = [...new Set(wgsl.match(/\bog_\w+/g))].filter((used) => used !== shaderName).map(reference);
+    // Only a function that can be an effect's step needs them: an exported one that returns a struct.
+    const isStep = exported && returns && type(returns) === returns && shaderName !== RANDOM.shaderName;
+    const access = isStep ? Object.entries(accessOf(declaration, modules)) : [];
     const fields = [
       `name: '${shaderName}'`,
       `glsl: ${JSON.stringify(glsl)}`,
@@ -41,6 +46,7 @@ function generatedSource(module: ShadingModule, texts: Texts): string {
       `uses: [${uses.join(', ')}]`,
       `members: [${exported || !returns ? members.map(([member, of]) => `['${member}', ${type(of)}]`).join(', ') : ''}]`,
       ...(returns ? [`returns: ${type(returns)}`] : []),
+      ...access.flatMap(([kind, list]) => (list.size ? [`${kind}: ${JSON.stringify([...list].sort())}`] : [])),
     ];
     return `export const ${name}: ShaderCode = {\n  ${fields.join(',\n  ')},\n};`;
   });

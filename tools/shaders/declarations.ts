@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
-import { parseSync, type Node, type TSTypeAnnotation } from 'oxc-parser';
+import { parseSync, visitorKeys, type Node, type TSTypeAnnotation } from 'oxc-parser';
 
 export const SHADING_DIR = resolve(import.meta.dirname, '../../src/shading');
 export const BUILTINS_FILE = resolve(SHADING_DIR, 'gpu.ts');
@@ -73,3 +73,7 @@ export function withImports(module: ShadingModule, found = new Map<string, Shadi
 }
 
 export const isTexture = (type: string): boolean => type.startsWith('Texture');
+
+export function children(node: Node): Node[] {
+  return visitorKeys[node.type].flatMap((key) => (node[key as keyof Node] as unknown as Node | Node[]) ?? []);
+}

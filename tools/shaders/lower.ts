@@ -1,14 +1,10 @@
 /** Rewrites plain annotated TypeScript as TypeGPU, so that shading source reads, and runs, as ordinary code. */
 import MagicString from 'magic-string';
-import { visitorKeys, type Node } from 'oxc-parser';
-import { isTexture, type Declaration, type ShadingModule } from './declarations.ts';
+import type { Node } from 'oxc-parser';
+import { children, isTexture, type Declaration, type ShadingModule } from './declarations.ts';
 
 const schema = (type: string): string => ({ number: '$d.f32', boolean: '$d.bool' })[type] ?? type;
 const samplerOf = (type: string): string => (type === 'TextureDepth' ? '$d.comparisonSampler()' : '$d.sampler()');
-
-function children(node: Node): Node[] {
-  return visitorKeys[node.type].flatMap((key) => (node[key as keyof Node] as unknown as Node | Node[]) ?? []);
-}
 
 function lowerBody(source: string, declaration: Declaration): string {
   const textures = declaration.members.filter(([, type]) => isTexture(type)).map(([name]) => name);

@@ -1,10 +1,16 @@
+import { Buffer } from '@babylonjs/core/Buffers/buffer.js';
 import type { Material } from '@babylonjs/core/Materials/material.js';
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
+import type { Geometry } from '@babylonjs/core/Meshes/geometry.js';
+import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
+import type { Channel } from '../../patch/channels.ts';
+import { interpose } from '../../core/interpose.ts';
 import { scaleOf } from '../../core/maths.ts';
 import { identityOf } from '../../patch/identity.ts';
-import { ATTRIBUTES, type Patch } from '../../patch/patch.ts';
+import { remember } from '../../core/remember.ts';
+import { addUnlisted, VertexValues, type VertexReader } from '../../patch/vertex-values.ts';
 import { readGeometry, sourceOf } from './geometry.ts';
-import { INSTANCE_IDENTITY } from './shader.ts';
+import { INSTANCE_IDENTITY } from './shader/vertex.ts';
 
 export const meshIdentity = (mesh: AbstractMesh, material: Material): number =>
   identityOf(mesh, material, mesh.getWorldMatrix().m, mesh.getTotalVertices());
@@ -20,14 +26,75 @@ export function identifyInstances(mesh: AbstractMesh, material: Material): boole
   return true;
 }
 
-const computedBy = new WeakMap<object, Patch['attributes']>();
+interface ChannelBuffer {
+  values: VertexValues;
+  buffer?: Buffer;
+  version: number;
+}
 
-/** Gives a mesh's geometry the attributes that a patch reads. */
-export function ensureAttributes(mesh: AbstractMesh, patch: Patch): void {
+interface Supplied {
+  edition: number;
+  channels: Map<Channel, ChannelBuffer>;
+}
+
+type Notifying = { _notifyUpdate(kind?: string): void };
+
+const supplies = new WeakMap<Geometry, Supplied>();
+
+/** A geometry updates, rebuilds and frees only the buffers that it lists, so ours follow it by these hooks. */
+function watch(geometry: Geometry): Supplied {
+  const supplied: Supplied = { edition: 0, channels: new Map() };
+  interpose(geometry as unknown as Notifying, '_notifyUpdate', (inner) => (kind) => {
+    // Indices have no kind.
+    if (!kind || kind === 'position') supplied.edition++;
+    inner.call(geometry, kind);
+  });
+  interpose(geometry, '_rebuild', (inner) => () => {
+    inner.call(geometry);
+    for (const { buffer } of supplied.channels.values()) buffer?._rebuild();
+  });
+  interpose(geometry, 'dispose', (inner) => () => {
+    inner.call(geometry);
+    for (const { buffer } of supplied.channels.values()) buffer?.dispose();
+    supplied.channels.clear();
+  });
+  return supplied;
+}
+
+const READER: VertexReader<Mesh> = {
+  vertexCount: (mesh) => mesh.getTotalVertices(),
+  edition: ({ geometry }) => supplies.get(geometry!)!.edition,
+  isBatch: () => false,
+  shapes: (mesh) => [{ first: 0, geometry: readGeometry(mesh) }],
+  scale: (mesh) => scaleOf(mesh.computeWorldMatrix().m),
+};
+
+const emptyBuffer = (channel: Channel): ChannelBuffer => ({ values: new VertexValues(channel), version: 0 });
+
+function replaceBuffer(mesh: Mesh, channel: Channel, held: ChannelBuffer): void {
+  const geometry = mesh.geometry!;
+  const buffer = new Buffer(mesh.getEngine(), held.values.array, true, channel.stride);
+  for (const { name, offset, size } of channel.attributes) {
+    const attribute = buffer.createVertexBuffer(name, offset, size);
+    addUnlisted(geometry.getVertexBuffers()!, name, null);
+    // The property stays unlisted, and Babylon forgets what it had bound.
+    geometry.setVerticesBuffer(attribute);
+  }
+  for (const user of geometry.meshes) user._invalidateInstanceVertexArrayObject();
+  held.buffer?.dispose();
+  held.buffer = buffer;
+}
+
+/** Gives a mesh's geometry a channel's attributes, up to date. */
+export function ensureChannel(mesh: AbstractMesh, channel: Channel): void {
   const source = sourceOf(mesh);
   const { geometry } = source;
-  if (!patch.attributes || !geometry || computedBy.get(geometry) === patch.attributes) return;
-  computedBy.set(geometry, patch.attributes);
-  const arrays = patch.attributes(readGeometry(source), scaleOf(mesh.computeWorldMatrix().m));
-  ATTRIBUTES.forEach((name, i) => source.setVerticesData(name, arrays[i] ?? arrays[0], false, 4));
+  if (!geometry?.getTotalVertices() || !source.subMeshes?.length) return;
+  const held = remember(remember(supplies, geometry, watch).channels, channel, emptyBuffer);
+  const { values } = held;
+  values.follow(READER, source);
+  if (held.version === values.version) return;
+  held.version = values.version;
+  if (held.buffer?.getData() === values.array) held.buffer.update(values.array);
+  else replaceBuffer(source, channel, held);
 }

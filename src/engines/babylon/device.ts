@@ -1,8 +1,10 @@
 import type { AbstractEngine } from '@babylonjs/core/Engines/abstractEngine.js';
 import type { Device } from '../../scene/device.ts';
-import { deviceOf } from '../gpu-limits.ts';
+import { deviceOf, type Gpu } from '../gpu-limits.ts';
 
-export function readDevice(engine: AbstractEngine): Device {
+export function gpuOf(engine: AbstractEngine): Gpu {
   const { _device, _gl } = engine as unknown as { _device?: GPUDevice; _gl: WebGL2RenderingContext };
-  return deviceOf(_device ?? _gl);
+  return _device ?? _gl;
 }
+
+export const readDevice = (engine: AbstractEngine): Device => deviceOf(gpuOf(engine));

@@ -1,4 +1,11 @@
 import type { Material } from '@babylonjs/core/Materials/material.js';
+import type { LightBlock } from '@babylonjs/core/Materials/Node/Blocks/Dual/lightBlock.js';
+import type { TextureBlock } from '@babylonjs/core/Materials/Node/Blocks/Dual/textureBlock.js';
+import type { FragmentOutputBlock } from '@babylonjs/core/Materials/Node/Blocks/Fragment/fragmentOutputBlock.js';
+import type { InputBlock } from '@babylonjs/core/Materials/Node/Blocks/Input/inputBlock.js';
+import type { PBRMetallicRoughnessBlock } from '@babylonjs/core/Materials/Node/Blocks/PBR/pbrMetallicRoughnessBlock.js';
+import type { NodeMaterial } from '@babylonjs/core/Materials/Node/nodeMaterial.js';
+import type { OpenPBRMaterial } from '@babylonjs/core/Materials/PBR/openpbrMaterial.js';
 import type { PBRBaseMaterial } from '@babylonjs/core/Materials/PBR/pbrBaseMaterial.js';
 import type { StandardMaterial } from '@babylonjs/core/Materials/standardMaterial.js';
 import type { BaseTexture } from '@babylonjs/core/Materials/Textures/baseTexture.js';
@@ -12,22 +19,58 @@ export const isPbr = (material: Material): material is PBRBaseMaterial =>
 const isStandard = (material: Material): material is StandardMaterial =>
   'specularPower' in material && 'useSpecularOverAlpha' in material;
 
-const isUnlit = (material: Material): boolean =>
-  isPbr(material)
-    ? (material as unknown as { _unlit: boolean })._unlit || material._disableLighting
-    : !isStandard(material) || material.disableLighting;
+export const isOpenPbr = (material: Material): material is OpenPBRMaterial =>
+  'baseMetalness' in material && 'specularRoughness' in material;
+export const isNode = (material: Material): material is NodeMaterial => 'attachedBlocks' in material;
+
+export type LitBlock = LightBlock | PBRMetallicRoughnessBlock;
+
+/** The block in which a node material meets the scene's lights. Babylon allows one of each class. */
+function litBlocksOf({ attachedBlocks }: NodeMaterial): LitBlock[] {
+  return attachedBlocks.filter((block) => 'worldNormal' in block && 'light' in block) as LitBlock[];
+}
+
+export const litBlockOf = (material: NodeMaterial): LitBlock => litBlocksOf(material)[0];
+
+export const isPbrBlock = (block: LitBlock): block is PBRMetallicRoughnessBlock => 'metallic' in block;
+
+/** What a node material's colour is taken to be where its graph does not simply say: that of soil or of grass. */
+export const UNKNOWN_ALBEDO = 0.2;
+
+/** As StandardMaterial does, a LightBlock lights in gamma space, unless the graph converts its result. */
+export function lightsInGammaSpace(material: Material): boolean {
+  if (!isNode(material)) return isStandard(material);
+  const converts = material.attachedBlocks.some(
+    (block) => (block as FragmentOutputBlock).convertToGammaSpace && block.isFinalMerger,
+  );
+  return !isPbrBlock(litBlockOf(material)) && !converts;
+}
+
+function isUnlit(material: Material): boolean {
+  if (isPbr(material) || isOpenPbr(material))
+    return (material as unknown as { _unlit: boolean })._unlit || material._disableLighting;
+  if (isNode(material)) return litBlocksOf(material).every((block) => isPbrBlock(block) && block.unlit);
+  return !isStandard(material) || material.disableLighting;
+}
 
 export function refusal(material: Material): string | undefined {
-  if (!isPbr(material) && !isStandard(material)) return `${material.getClassName()} is not a PBR or standard material`;
+  if (![isPbr, isOpenPbr, isStandard, isNode].some((is) => is(material)))
+    return `${material.getClassName()} is not a PBR, standard or node material`;
+  if (isNode(material) && litBlocksOf(material).length > 1) return 'it has both a light block and a PBR block';
   return isUnlit(material) ? 'it is unlit' : undefined;
 }
 
-/** Of WebGL2's 16, one goes to the BRDF table, one to the environment and two to the sun's shadow. */
-export function freeTextureUnits(material: Material): number {
-  return 12 - material.getActiveTextures().length;
+type ColorSource = { name: string } & Partial<Pick<InputBlock, 'value'> & Pick<TextureBlock, 'texture'>>;
+
+/** The block that gives a node material's lit block its colour. */
+function colorSourceOf(material: NodeMaterial): ColorSource | undefined {
+  const block = litBlockOf(material);
+  return (block && (isPbrBlock(block) ? block.baseColor : block.diffuseColor).sourceBlock) ?? undefined;
 }
 
 export function colorMapOf(material: Material): BaseTexture | undefined {
+  if (isNode(material)) return colorSourceOf(material)?.texture ?? undefined;
+  if (isOpenPbr(material)) return material.baseColorTexture ?? undefined;
   return (isPbr(material) ? material._albedoTexture : (material as StandardMaterial).diffuseTexture) ?? undefined;
 }
 
@@ -69,6 +112,40 @@ function standardFacts(material: StandardMaterial): Partial<MaterialFacts> {
   };
 }
 
+function openPbrFacts(material: OpenPBRMaterial): Partial<MaterialFacts> {
+  const {
+    baseMetalnessTexture: metalness,
+    specularRoughnessTexture: roughness,
+    geometryOpacityTexture: opacity,
+  } = material;
+  return {
+    color: rgb(material.baseColor),
+    opacity: material.geometryOpacity,
+    alphaCutoff: material.alphaCutOff,
+    metalness: material.baseMetalness,
+    roughness: material.specularRoughness,
+    alphaMap: opacity ? [opacity, 0] : undefined,
+    metalnessMap: metalness ? [metalness, material._useMetallicFromMetallicTextureBlue ? 2 : 0] : undefined,
+    roughnessMap: roughness ? [roughness, material._useRoughnessFromMetallicTextureGreen ? 1 : 0] : undefined,
+    refractive: material.transmissionWeight > 0,
+    occlusionMap: material.ambientOcclusionTexture ?? undefined,
+  };
+}
+
+function nodeFacts(material: NodeMaterial): Partial<MaterialFacts> {
+  const { value, texture } = colorSourceOf(material) ?? {};
+  if (texture) return {};
+  if (!value?.toLinearSpace) return { color: [UNKNOWN_ALBEDO, UNKNOWN_ALBEDO, UNKNOWN_ALBEDO] };
+  return { color: rgb(lightsInGammaSpace(material) ? value.toLinearSpace() : value) };
+}
+
+function ownFacts(material: Material): Partial<MaterialFacts> {
+  if (isPbr(material)) return pbrFacts(material);
+  if (isOpenPbr(material)) return openPbrFacts(material);
+  if (isNode(material)) return isUnlit(material) ? {} : nodeFacts(material);
+  return isStandard(material) ? standardFacts(material) : {};
+}
+
 export function describeMaterial(material: Material): MaterialFacts {
   const colorMap = colorMapOf(material);
   const opacityMap = (material as PBRBaseMaterial)._opacityTexture;
@@ -89,7 +166,7 @@ export function describeMaterial(material: Material): MaterialFacts {
     lightMapped: false,
     colorMap,
     alphaMap: opacityMap ? [opacityMap, opacityMap.getAlphaFromRGB ? 1 : 3] : undefined,
-    ...(isPbr(material) ? pbrFacts(material) : isStandard(material) && standardFacts(material)),
+    ...ownFacts(material),
   };
 }
 

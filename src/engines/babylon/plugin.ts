@@ -1,160 +1,225 @@
-import { AbstractEngine } from '@babylonjs/core/Engines/abstractEngine.js';
-import { ShaderStore } from '@babylonjs/core/Engines/shaderStore.js';
-import type { Effect } from '@babylonjs/core/Materials/effect.js';
+/** One material's hooks: they choose each mesh's program, and bind the patch's data before each draw. */
+import type { AbstractEngine } from '@babylonjs/core/Engines/abstractEngine.js';
+import type { Effect, IEffectCreationOptions } from '@babylonjs/core/Materials/effect.js';
 import type { Material } from '@babylonjs/core/Materials/material.js';
-import type { MaterialDefines } from '@babylonjs/core/Materials/materialDefines.js';
-import { MaterialPluginBase } from '@babylonjs/core/Materials/materialPluginBase.js';
-import type { StandardMaterial } from '@babylonjs/core/Materials/standardMaterial.js';
 import type { BaseTexture } from '@babylonjs/core/Materials/Textures/baseTexture.js';
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { SubMesh } from '@babylonjs/core/Meshes/subMesh.js';
-import type { Scene } from '@babylonjs/core/scene.js';
-import type { TextureCache } from '../../patch/bindings.ts';
+import { MaterialTextures, type TextureCache } from '../../patch/bindings.ts';
+import type { Composition } from '../../patch/composition.ts';
 import { IDENTITY } from '../../patch/identity.ts';
-import { ATTRIBUTES, MAX_TEXTURES, textureName, type Patch } from '../../patch/patch.ts';
-import { remember } from '../../core/remember.ts';
-import type { DataTexture } from '../../core/texture.ts';
+import type { Patch } from '../../patch/patch.ts';
 import { UNIFORMS } from '../../patch/uniforms.ts';
 import type { SceneContext } from '../../scene/context.ts';
-import { ensureAttributes, identifyInstances, meshIdentity } from './attributes.ts';
-import { isPbr } from './materials.ts';
-import { fragmentInjections, INSTANCE_IDENTITY, vertexInjections, type Injections } from './shader.ts';
+import { ensureChannel, identifyInstances, meshIdentity } from './attributes.ts';
+import type { Compiler } from './compiler.ts';
+import { isNode, isPbrBlock, lightsInGammaSpace, litBlockOf } from './materials.ts';
+import { patchedOptions, programOf, TEXTURE_NAMES, type Request } from './programs.ts';
+import type { Snapshots } from './snapshots.ts';
 
+/** No plugin has this name. */
 export const PLUGIN_NAME = 'Oldgrowth';
-const WGSL = 1;
-const SAMPLERS = /* @__PURE__ */ Array.from({ length: MAX_TEXTURES }, (_, i) => textureName(i));
 
-const bound: (BaseTexture | null)[] = [];
-const programIds = new WeakMap<Effect, number>();
-const programIdOf = (effect: Effect): number => Number(/OLDGROWTH (\d+)/.exec(effect.defines)?.[1] ?? 0);
-const injectionCache = new Map<string, Injections>();
-const checked = new Set<string>();
-
-/** Babylon ignores an injection whose place is missing, which would leave a material half patched. */
-function checkAnchors(injections: Injections, shaderName: string, language: number): void {
-  const includes = ShaderStore.GetIncludesShadersStore(language);
-  const expand = (text = ''): string => text.replace(/#include<(\w+)>/g, (_, name) => expand(includes[name]));
-  const key = `${shaderName}${language}`;
-  // Shaders load on first use, and so may not be there yet.
-  const source = checked.has(key)
-    ? ''
-    : expand(ShaderStore.GetShadersStore(language)[shaderName]).replaceAll('{X}', '0');
-  if (!source) return;
-  checked.add(key);
-  const missing = Object.keys(injections).find((anchor) => !new RegExp(anchor.replace(/^!/, '')).test(source));
-  if (missing)
-    throw new Error(`oldgrowth: "${missing}" is missing from ${shaderName} in Babylon.js ${AbstractEngine.Version}.`);
+/** What the hooks of one scene share. */
+export interface Shared {
+  context: SceneContext;
+  textures: TextureCache<BaseTexture>;
+  compiler: Compiler;
+  snapshots: Snapshots;
 }
 
-export class PatchPlugin extends MaterialPluginBase {
-  #patch: Patch;
+/** The material that is getting ready for a draw, and for which mesh. */
+const asking: { hooks?: MaterialHooks; subMesh?: SubMesh } = {};
+const intercepted = new WeakSet<AbstractEngine>();
+const bound: (BaseTexture | null)[] = [];
+
+/** With fixed parameters, since these run at every draw. Another library may wrap them in turn. */
+function override<Target extends object, Key extends keyof Target>(target: Target, key: Key, value: Target[Key]): void {
+  Object.defineProperty(target, key, { value, writable: true, configurable: true, enumerable: false });
+}
+
+function intercept(engine: AbstractEngine): void {
+  if (intercepted.has(engine)) return;
+  intercepted.add(engine);
+  const { createEffect } = engine;
+  override(engine, 'createEffect', (source, given, ...rest) => {
+    const create = (options: typeof given): Effect => createEffect.call(engine, source, options, ...rest);
+    const options = given as IEffectCreationOptions;
+    // While it gets ready a material may also have a texture decoded, which takes no lights.
+    if (!asking.hooks || options.indexParameters?.maxSimultaneousLights === undefined) return create(given);
+    return asking.hooks.choose({ source, options }, asking.subMesh!, create);
+  });
+}
+
+/** What a light's intensity means to a material, as the irradiance that gives the same picture. */
+function irradianceFor(material: Material): ((intensity: number) => number) | undefined {
+  // It is the brightness of a white surface. StandardMaterial's is gamma-encoded, and clipped.
+  if (lightsInGammaSpace(material)) return (intensity) => Math.PI * Math.min(intensity, 1) ** 2.2;
+  return isNode(material) && !isPbrBlock(litBlockOf(material)) ? (intensity) => Math.PI * intensity : undefined;
+}
+
+const idOf = (effect: Effect): number | undefined => programOf(effect)?.compositionId;
+
+export class MaterialHooks {
+  readonly material: Material;
+  shown: Composition | undefined;
+  /** What is coming. A mesh that needs a new program anyway takes it at once. */
+  next: Composition | undefined;
+  /** Every mesh is to compile `next`, and to draw as before meanwhile. */
+  compilesNext = false;
+  /** There is a program for `shown`, which could go on drawing. */
+  hasProgram: boolean;
+  /** The frame in which a mesh last asked for its program. */
+  askedAt = -1;
+  readonly #shared: Shared;
+  readonly #textures: MaterialTextures<BaseTexture>;
   /** Babylon draws with the last program until the next has compiled. */
-  #previous: Patch | undefined;
-  readonly #held: (DataTexture | undefined)[] = [];
-  readonly #state: SceneContext;
-  readonly #textures: TextureCache<BaseTexture>;
+  #previous: Composition[] = [];
+  #changedAt = -1;
+  #irradiance: ReturnType<typeof irradianceFor>;
+  /** Babylon replays an unchanged mesh's last draw, unless something observes its binding. */
+  #observer: { remove(): void } | undefined;
 
-  constructor(material: Material, patch: Patch, state: SceneContext, textures: TextureCache<BaseTexture>) {
-    super(material, PLUGIN_NAME, 900, { OLDGROWTH: 0, OG_INSTANCE_IDENTITY: false }, false);
-    this.#patch = patch;
-    this.#state = state;
-    this.#textures = textures;
-    this.doNotSerialize = this.registerForExtraEvents = true;
-    this._pluginManager._addPlugin(this);
-    this._enable(true);
-    material.resetDrawCache();
+  constructor(material: Material, shared: Shared) {
+    this.material = material;
+    this.#shared = shared;
+    this.#textures = new MaterialTextures(shared.textures);
+    this.hasProgram = !!material.getEffect();
+    intercept(material.getScene().getEngine());
+    material.onDisposeObservable.add(() => this.#textures.retire(undefined));
+    const { isReadyForSubMesh, bindForSubMesh } = material;
+    override(material, 'isReadyForSubMesh', (mesh, subMesh, useInstances) => {
+      this.#beforeAsking(mesh, subMesh);
+      asking.hooks = this;
+      asking.subMesh = subMesh;
+      try {
+        return isReadyForSubMesh.call(material, mesh, subMesh, useInstances);
+      } finally {
+        asking.hooks = asking.subMesh = undefined;
+      }
+    });
+    override(material, 'bindForSubMesh', (world, mesh, subMesh) => {
+      this.#beforeDraw(subMesh);
+      bindForSubMesh.call(material, world, mesh, subMesh);
+    });
   }
 
-  override getClassName(): string {
-    return 'OldgrowthPlugin';
-  }
-
-  override isCompatible(): boolean {
-    return true;
-  }
-
-  setPatch(patch: Patch): void {
-    if (patch.programId !== this.#patch.programId) this.#previous = this.#patch;
-    this.#patch = patch;
-    this.#textures.release(this.#held, patch.textures.length);
-    this._material.markDirty(true);
-    this.markAllDefinesAsDirty();
-  }
-
-  override prepareDefinesBeforeAttributes(defines: MaterialDefines, _scene: Scene, mesh: AbstractMesh): void {
-    ensureAttributes(mesh, this.#patch);
-    defines.OLDGROWTH = this.#patch.programId;
-    defines.OG_INSTANCE_IDENTITY =
-      this.#patch.identifies && defines.INSTANCES && !defines.THIN_INSTANCES && identifyInstances(mesh, this._material);
-    defines._needNormals = true;
-    if (this.#patch.varyings) defines._needUVs = true;
-  }
-
-  override getAttributes(attributes: string[]): void {
-    if (this.#patch.attributes) attributes.push(...ATTRIBUTES);
-    if (this.#patch.identifies) attributes.push(INSTANCE_IDENTITY);
-  }
-
-  override getSamplers(samplers: string[]): void {
-    samplers.push(...SAMPLERS);
-  }
-
-  override getUniforms(): { externalUniforms: string[] } {
-    return { externalUniforms: [UNIFORMS, IDENTITY] };
-  }
-
-  override getCustomCode(shader: string, language = 0): Injections {
-    const material = this._material;
-    const kind = {
-      language: language === WGSL ? 'wgsl' : 'glsl',
-      pbr: isPbr(material),
-      lightCount: Math.max(8, (material as StandardMaterial).maxSimultaneousLights ?? 0),
-    } as const;
-    const inject = shader === 'vertex' ? vertexInjections : fragmentInjections;
-    const key = [this.#patch.programId, shader, ...Object.values(kind)].join();
-    const injections = remember(injectionCache, key, () => inject(this.#patch, kind));
-    checkAnchors(
-      injections,
-      `${kind.pbr ? 'pbr' : 'default'}${shader === 'vertex' ? 'Vertex' : 'Pixel'}Shader`,
-      language,
-    );
-    return injections;
-  }
-
-  /** Runs at every draw, for frozen materials too. */
-  override hardBindForSubMesh(_buffer: unknown, scene: Scene, _engine: unknown, subMesh: SubMesh): void {
-    const effect = subMesh.effect!;
-    const id = remember(programIds, effect, programIdOf);
-    const patch = id === this.#patch.programId ? this.#patch : this.#previous;
-    if (id !== patch?.programId) return;
-    const { uniforms } = patch;
-    if (patch.update(this.#state.refreshFor(scene.getRenderId())) && !isPbr(this._material)) {
-      // To StandardMaterial a light's intensity is the gamma-encoded brightness of a white surface, which it clips.
-      for (let i = 4; i < 7; i++) uniforms[i] = Math.PI * Math.min(uniforms[i], 1) ** 2.2;
+  show(composition: Composition | undefined): void {
+    if (composition?.id !== this.shown?.id) {
+      this.hasProgram = this.compilesNext && composition?.id === this.next?.id;
+      this.#changedAt = this.material.getScene().getFrameId();
     }
-    effect.setFloatArray4(UNIFORMS, uniforms);
-    if (patch.identifies) {
-      effect.setFloat(IDENTITY, meshIdentity(subMesh.getRenderingMesh(), this._material));
-      identifyInstances(subMesh.getRenderingMesh(), this._material);
-    }
+    this.#remember(composition, this.shown);
+    this.shown = composition;
+    this.next = undefined;
+    this.compilesNext = false;
+    this.#textures.retire(composition?.whole);
+    this.#observe(composition);
+  }
+
+  expect(next: Composition): void {
+    this.#remember(next, this.shown);
+    this.compilesNext &&= next.id === this.next?.id;
+    this.next = next;
+    this.#observe(next);
+  }
+
+  /** Whether a mesh that draws with this program must be given another. */
+  isStale(effect: Effect): boolean {
+    const id = idOf(effect);
+    return this.next && id === this.next.id ? false : this.compilesNext || id !== this.shown?.id;
+  }
+
+  /** Answers the material's request for a program. */
+  choose(request: Request, subMesh: SubMesh, create: (options: IEffectCreationOptions) => Effect): Effect {
+    const { compiler } = this.#shared;
+    const composition = this.next ?? this.shown;
+    const options = composition
+      ? patchedOptions(request, subMesh.getRenderingMesh(), this.material, composition)
+      : request.options;
+    const { effect: current } = subMesh;
+    // A new mesh of a material that was in view has often taken an old one's place, as a planted tree does.
+    const isChanging = this.next || this.material.getScene().getFrameId() <= this.#changedAt + 1;
+    const isDue = current
+      ? !this.next && this.isStale(current)
+      : (composition && compiler.isFramePromised) || (isChanging && this.material.getEffect());
+    const effect = create(isDue ? { ...options, disableParallelShaderCompilation: true } : options);
+    if (composition) compiler.track(effect);
+    return current && this.next && compiler.holdsBack(subMesh, effect, request) ? current : effect;
+  }
+
+  /** Sets a patch's uniforms and textures on its program. */
+  bind(effect: Effect): Patch | undefined {
+    const program = programOf(effect);
+    const composition = program && this.#compositionOf(program.compositionId);
+    if (!composition) return undefined;
+    const patch = composition.patchFor(program.stock.room!, this.#refresh().frame);
+    this.update(patch);
+    effect.setFloatArray4(UNIFORMS, patch.uniforms);
     // An upload disturbs the active texture unit, so all come before any is set.
     const { length } = patch.textures;
-    for (let i = 0; i < length; i++) bound[i] = this.#textures.bind(this.#held, i, patch.textures[i].read());
-    for (let i = 0; i < length; i++) effect.setTexture(SAMPLERS[i], bound[i]);
+    for (let i = 0; i < length; i++) bound[i] = this.texture(patch, i);
+    for (let i = 0; i < length; i++) effect.setTexture(TEXTURE_NAMES[i], bound[i]);
     bound.fill(null);
+    return patch;
   }
 
-  override dispose(): void {
-    this.#textures.release(this.#held);
+  update(patch: Patch): void {
+    if (!patch.update(this.#refresh()) || !this.#irradiance) return;
+    for (let i = 4; i < 7; i++) patch.uniforms[i] = this.#irradiance(patch.uniforms[i]);
   }
 
-  /** Babylon has no public way to take a plugin off. */
-  remove(): void {
-    const manager = this._pluginManager as unknown as Record<string, unknown[]>;
-    for (const list of ['_plugins', '_activePlugins', '_activePluginsForExtraEvents']) {
-      manager[list] = manager[list].filter((plugin) => plugin !== this);
+  texture(patch: Patch, index: number): BaseTexture {
+    return this.#textures.bind(patch, index);
+  }
+
+  supply(mesh: AbstractMesh): void {
+    const channels = isNode(this.material) ? undefined : (this.next ?? this.shown)?.channels;
+    for (let i = 0; channels && i < channels.length; i++) ensureChannel(mesh, channels[i]);
+  }
+
+  #refresh(): SceneContext {
+    return this.#shared.context.refreshFor(this.material.getScene().getRenderId());
+  }
+
+  #compositionOf(id: number): Composition | undefined {
+    if (this.next?.id === id) return this.next;
+    return this.shown?.id === id ? this.shown : this.#previous.find((composition) => composition.id === id);
+  }
+
+  #remember(latest: Composition | undefined, shown: Composition | undefined): void {
+    const isOutlived = (old: Composition): boolean => old.effects.some(({ kind }) => !latest?.has(kind));
+    this.#previous = [shown, this.next].filter((old) => !!old && !isOutlived(old)) as Composition[];
+  }
+
+  #observe(composition: Composition | undefined): void {
+    this.#observer?.remove();
+    this.#observer = composition && this.material.onBindObservable.add(() => {});
+    this.#irradiance = composition && irradianceFor(this.material);
+  }
+
+  #beforeAsking(mesh: AbstractMesh, subMesh: SubMesh): void {
+    this.askedAt = this.material.getScene().getFrameId();
+    this.supply(mesh);
+    const { effect, materialDefines: defines } = subMesh;
+    if (!effect || !defines || !this.isStale(effect)) return;
+    defines.markAsUnprocessed();
+    defines._renderId = -1;
+    subMesh._drawWrapper._wasPreviouslyReady = false;
+    subMesh._drawWrapper._forceRebindOnNextCall = true;
+  }
+
+  #beforeDraw(subMesh: SubMesh): void {
+    const { effect } = subMesh;
+    if (!effect) return;
+    this.hasProgram = true;
+    const patch = this.bind(effect);
+    if (!patch) return;
+    const mesh = subMesh.getRenderingMesh();
+    if (patch.identifies) {
+      effect.setFloat(IDENTITY, meshIdentity(mesh, this.material));
+      identifyInstances(mesh, this.material);
     }
-    this.dispose();
-    this._material.resetDrawCache();
+    this.#shared.snapshots.note(this, patch, subMesh);
   }
 }

@@ -1,20 +1,95 @@
-import { BufferAttribute, type BufferGeometry, type Material, type Mesh } from 'three';
+import {
+  InterleavedBuffer,
+  InterleavedBufferAttribute,
+  type BatchedMesh,
+  type BufferAttribute,
+  type BufferGeometry,
+  type Material,
+  type Mesh,
+} from 'three';
+import type { Channel } from '../../patch/channels.ts';
 import { scaleOf } from '../../core/maths.ts';
 import { identityOf } from '../../patch/identity.ts';
-import { ATTRIBUTES, type Patch } from '../../patch/patch.ts';
-import { readGeometry } from './geometry.ts';
+import { remember } from '../../core/remember.ts';
+import { serialOf } from '../../core/serial.ts';
+import { addUnlisted, VertexValues, type VertexReader } from '../../patch/vertex-values.ts';
+import { floats, readGeometry } from './geometry.ts';
 
 export const meshIdentity = (mesh: Mesh, material: Material): number =>
   identityOf(mesh, material, mesh.matrixWorld.elements, mesh.geometry.attributes.position.count);
 
-const computedBy = new WeakMap<BufferGeometry, Patch['attributes']>();
+/** More than an attribute is written before it is replaced, or often enough that a coincidence soon passes. */
+const VERSIONS = 4099;
 
-/** Gives a mesh's geometry the attributes that a patch reads. True if they are new. */
-export function ensureAttributes(mesh: Mesh, patch: Patch): boolean {
+const editionOf = (attribute: BufferAttribute | InterleavedBufferAttribute | null): number =>
+  attribute ? serialOf(attribute) * VERSIONS + ('data' in attribute ? attribute.data : attribute).version : 0;
+
+interface BatchedRange {
+  active: boolean;
+  vertexStart: number;
+  vertexCount: number;
+  start: number;
+  count: number;
+}
+
+/** BatchedMesh has no public list of its geometries. */
+function batchedShapes(mesh: BatchedMesh): ReturnType<VertexReader<Mesh>['shapes']> {
+  const { index, attributes } = mesh.geometry;
+  const positions = floats(attributes.position, 3);
+  const ranges = (mesh as unknown as { _geometryInfo: BatchedRange[] })._geometryInfo;
+  return ranges
+    .filter(({ active }) => active)
+    .map(({ vertexStart, vertexCount, start, count }) => ({
+      first: vertexStart,
+      geometry: {
+        positions: positions.slice(3 * vertexStart, 3 * (vertexStart + vertexCount)),
+        indices: new Uint32Array(count).map((_, i) => (index ? index.array[start + i] - vertexStart : i)),
+      },
+    }));
+}
+
+const isBatch = (mesh: Mesh): mesh is BatchedMesh => 'isBatchedMesh' in mesh;
+
+const READER: VertexReader<Mesh> = {
+  vertexCount: ({ geometry }) => geometry.attributes.position.count,
+  edition: ({ geometry }) => editionOf(geometry.attributes.position) + editionOf(geometry.index),
+  isBatch,
+  shapes: (mesh) => (isBatch(mesh) ? batchedShapes(mesh) : [{ first: 0, geometry: readGeometry(mesh.geometry) }]),
+  scale: ({ matrixWorld }) => scaleOf(matrixWorld.elements),
+};
+
+export interface ChannelBuffer {
+  readonly values: VertexValues;
+  buffer: InterleavedBuffer;
+  attributes: InterleavedBufferAttribute[];
+}
+
+const buffers = new WeakMap<BufferGeometry, WeakMap<Channel, ChannelBuffer>>();
+
+const noBuffers = (): WeakMap<Channel, ChannelBuffer> => new WeakMap();
+const emptyBuffer = (channel: Channel): ChannelBuffer => ({
+  values: new VertexValues(channel),
+  buffer: new InterleavedBuffer(new Float32Array(0), channel.stride),
+  attributes: [],
+});
+
+/** Gives a mesh's geometry a channel's attributes, up to date. Nothing if it has no vertices yet. */
+export function ensureChannel(mesh: Mesh, channel: Channel): ChannelBuffer | undefined {
   const { geometry } = mesh;
-  if (!patch.attributes || computedBy.get(geometry) === patch.attributes) return false;
-  computedBy.set(geometry, patch.attributes);
-  const arrays = patch.attributes(readGeometry(geometry), scaleOf(mesh.matrixWorld.elements));
-  ATTRIBUTES.forEach((name, i) => geometry.setAttribute(name, new BufferAttribute(arrays[i] ?? arrays[0], 4)));
-  return true;
+  if (!geometry.attributes.position?.count) return undefined;
+  const held = remember(remember(buffers, geometry, noBuffers), channel, emptyBuffer);
+  const { values } = held;
+  values.follow(READER, mesh);
+  if (held.buffer.array !== values.array) {
+    held.buffer = new InterleavedBuffer(values.array, channel.stride);
+    held.attributes = channel.attributes.map(
+      ({ size, offset }) => new InterleavedBufferAttribute(held.buffer, size, offset),
+    );
+  }
+  held.buffer.version = values.version;
+  for (let i = 0; i < held.attributes.length; i++) {
+    const { name } = channel.attributes[i];
+    if (geometry.attributes[name] !== held.attributes[i]) addUnlisted(geometry.attributes, name, held.attributes[i]);
+  }
+  return held;
 }

@@ -13,12 +13,6 @@ export function refusal(material: Material): string | undefined {
   return litKind(material) ? undefined : `${material.type} is not one of three's lit materials`;
 }
 
-/** Of WebGL2's 16, one goes to the BRDF table, one to the environment and one to the sun's shadow. */
-export function freeTextureUnits(material: Material): number {
-  const maps = Object.entries(material).filter(([name, value]) => name !== 'envMap' && value?.isTexture);
-  return 13 - maps.length;
-}
-
 interface DiffuseTransmissionJson {
   diffuseTransmissionFactor?: number;
   diffuseTransmissionColorFactor?: Rgb;

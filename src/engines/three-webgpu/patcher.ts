@@ -4,49 +4,50 @@ import {
   type Material,
   type Mesh,
   type NodeBuilder,
+  type NodeFrame,
   type Renderer,
   type Scene,
   type Texture,
 } from 'three/webgpu';
-import type { Patcher } from '../../patch/patcher.ts';
-import type { Patch } from '../../patch/patch.ts';
-import { remember } from '../../core/remember.ts';
-import type { DataTexture } from '../../core/texture.ts';
-import { ensureAttributes } from '../three-common/attributes.ts';
+import type { Composition } from '../../patch/composition.ts';
+import type { Room } from '../../patch/room.ts';
+import { ensureChannel } from '../three-common/attributes.ts';
 import { hostCache, ThreeHost } from '../three-common/host.ts';
-import { freeTextureUnits, refusal } from '../three-common/materials.ts';
-import { textures } from '../three-common/textures.ts';
+import { PatchedMaterial, ThreePatcher, type Change, type View } from '../three-common/patcher.ts';
+import { compileAs } from './precompile.ts';
 import { probeTexture } from './probe.ts';
+import { fitBuild } from './room.ts';
 import { StageBuilder, type Binder, type Loose } from './stages.ts';
 
-interface Patched {
-  patch: Patch;
-  held: (DataTexture | undefined)[];
-  release(): void;
-  /** The material's own properties that ours have covered. */
-  covered: Record<string, unknown>;
-}
+/** What a material draws with: its own, or that of the material which it stands for. */
+type Drawing = Pick<PatchedMaterial, 'shown' | 'textures'> & { drawn?(): void };
 
-const patched = new WeakMap<Material, Patched>();
+const borrowed = new WeakMap<Material, Drawing>();
+
+const drawingOf = (material: Material): Drawing => borrowed.get(material) ?? patcher.patched.get(material)!;
 
 /** Lets a copy of a material draw with the original's patch. */
 export function sharePatch(original: Material, copy: Material): void {
-  if (patched.has(original)) patched.set(copy, patched.get(original)!);
+  if (patcher.patched.has(original)) borrowed.set(copy, patcher.patched.get(original)!);
 }
 
-const binder: Binder = {
-  bind({ material, scene, renderer, camera, renderId }) {
-    const { patch } = patched.get(material!)!;
-    const host = hostOf(scene!, renderer!);
-    host.camera = camera!;
-    patch.update(host.context.refreshFor(renderId));
-    return patch;
-  },
-  texture({ material }, index) {
-    const { patch, held } = patched.get(material!)!;
-    return textures.bind(held, index, patch.textures[index].read());
-  },
-};
+function binderFor(room: Room): Binder {
+  return {
+    bind({ material, scene, renderer, camera, renderId }) {
+      const drawing = drawingOf(material!);
+      const host = hostOf(scene!, renderer!);
+      host.camera = camera!;
+      const context = host.context.refreshFor(renderId);
+      const patch = drawing.shown!.patchFor(room, context.frame);
+      if (patch.update(context)) drawing.drawn?.();
+      return patch;
+    },
+    texture({ material }, index) {
+      const { shown, textures } = drawingOf(material!);
+      return textures.bind(shown!.tryRoom(room), index);
+    },
+  };
+}
 
 /** Runs `step` with some of a material's nodes exchanged. */
 function withNodes<Result>(material: Loose, nodes: object, step: () => Result): Result {
@@ -59,80 +60,119 @@ function withNodes<Result>(material: Loose, nodes: object, step: () => Result): 
   }
 }
 
+let marker: unknown;
+
 /**
  * Own, enumerable properties: three turns a plain material into a node material by copying them, and counts them
- * in its program's key.
+ * in its program's key. `covered` holds the material's own properties of the same names.
  */
-function overrides(material: Material, state: Patched): object {
+function overrides(material: Material, covered: Record<string, unknown>): object {
+  const drawing = drawingOf(material);
   const builds = new WeakMap<NodeBuilder, StageBuilder>();
-  const stages = (builder: NodeBuilder): StageBuilder =>
-    remember(builds, builder, () => new StageBuilder(state.patch, builder, binder, material));
   const stock = (self: Loose, name: string, builder: NodeBuilder): Loose => {
-    const method = state.covered[name] ?? Object.getPrototypeOf(self)[name];
+    const method = covered[name] ?? Object.getPrototypeOf(self)[name];
     if (!method) throw new Error(`oldgrowth: "${name}" is missing from node materials in three r${REVISION}.`);
     return method.call(self, builder);
   };
 
   return {
-    oldgrowthProgram: `og${state.patch.programId}`,
+    oldgrowthProgram: `og${drawing.shown!.id}`,
     // Without a node among its properties, three skips the updates of a material that seems unchanged.
     oldgrowthNode: (marker ??= float(0)),
+    setup(this: Loose, builder: NodeBuilder): unknown {
+      const composition = drawing.shown!;
+      const room = fitBuild(builder, composition);
+      const patch = composition.tryRoom(room);
+      if (!patch.isEmpty) builds.set(builder, new StageBuilder(patch, builder, binderFor(room), material));
+      return stock(this, 'setup', builder);
+    },
     setupPosition(this: Loose, builder: NodeBuilder): unknown {
-      ensureAttributes(builder.object as Mesh, state.patch);
-      if (state.patch.attributes) {
-        OnBeforeObjectUpdate((frame) => ensureAttributes(frame.object as Mesh, patched.get(frame.material!)!.patch));
-      }
+      const { channels } = drawing.shown!;
+      const supply = ({ object }: Pick<NodeFrame, 'object'>): void => {
+        for (let i = 0; i < channels.length; i++) ensureChannel(object as Mesh, channels[i]);
+      };
+      supply(builder);
+      if (channels.length) OnBeforeObjectUpdate(supply);
       const position = stock(this, 'setupPosition', builder);
-      stages(builder).vertex();
+      builds.get(builder)?.vertex();
       return position;
     },
     setupDiffuseColor(this: Loose, builder: NodeBuilder): void {
-      withNodes(this, stages(builder).cutout(this), () => stock(this, 'setupDiffuseColor', builder));
+      withNodes(this, builds.get(builder)?.cutout(this) ?? {}, () => stock(this, 'setupDiffuseColor', builder));
     },
     setupVariants(this: Loose, builder: NodeBuilder): void {
-      withNodes(this, stages(builder).surface(this), () => stock(this, 'setupVariants', builder));
+      withNodes(this, builds.get(builder)?.surface(this) ?? {}, () => stock(this, 'setupVariants', builder));
     },
     setupLightingModel(this: Loose, builder: NodeBuilder): unknown {
       const model = stock(this, 'setupLightingModel', builder);
+      const stages = builds.get(builder);
+      if (!stages) return model;
       const { direct, indirect, finish } = model;
       return Object.assign(model, {
-        direct: (light: object) => direct.call(model, { ...light, lightColor: stages(builder).direct(light) }, builder),
-        indirect: () => (indirect.call(model, builder), stages(builder).ambient(model)),
-        finish: () => (finish.call(model, builder), stages(builder).outgoing()),
+        direct: (light: object) => direct.call(model, { ...light, lightColor: stages.direct(light) }, builder),
+        indirect: () => (indirect.call(model, builder), stages.ambient(model)),
+        finish: () => (finish.call(model, builder), stages.outgoing()),
       });
     },
   };
 }
 
-let marker: unknown;
+class OverriddenMaterial extends PatchedMaterial {
+  #covered: Record<string, unknown> | undefined;
+  #added: string[] = [];
+  /** three frees a program with its last user, so those compiled ahead are held by copies until they are taken up. */
+  #standIns: { copy: Material; id: number }[] = [];
 
-export const patcher: Patcher<Material> = {
-  refusal,
-  freeTextureUnits,
-  setPatch(material: Loose, patch) {
-    let state = patched.get(material);
-    material.needsUpdate = true;
-    if (state && !patch) {
-      for (const name of Object.keys(overrides(material, state))) delete material[name];
-      Object.assign(material, state.covered);
-      // Frees our programs and textures. A disposed material builds itself again when it is next drawn.
-      material.dispose();
-      material.removeEventListener('dispose', state.release);
-      patched.delete(material);
-    }
-    if (!patch) return;
-    if (!state) {
-      const held: Patched['held'] = [];
-      const own = Object.entries(material).filter(([name]) => name.startsWith('setup'));
-      state = { patch, held, release: () => textures.release(held), covered: Object.fromEntries(own) };
-      patched.set(material, state);
-      material.addEventListener('dispose', state.release);
-    }
-    state.patch = patch;
-    textures.release(state.held, patch.textures.length);
-    Object.assign(material, overrides(material, state));
-  },
-};
+  hook(): void {
+    this.#covered ??= this.#ownSetups();
+    const ours = overrides(this.material, this.#covered);
+    this.#added = Object.keys(ours);
+    Object.assign(this.material, ours);
+  }
+
+  drawn(): void {
+    this.hasProgram = true;
+    if (!this.#standIns.length || !this.#standIns.some(({ id }) => id === this.shown!.id)) return;
+    const standIns = this.#standIns.splice(0);
+    // After this frame, in which the material's other meshes take up theirs.
+    setTimeout(() => standIns.forEach(({ copy }) => copy.dispose()));
+  }
+
+  /** A copy that three cannot tell from this material once it draws `next`. */
+  standIn(next: Composition): Material {
+    const { material, textures } = this;
+    const copy: Material = Object.create(Object.getPrototypeOf(material), { id: { value: material.id } });
+    Object.assign(copy, material, { _listeners: undefined });
+    borrowed.set(copy, { shown: next, textures });
+    this.#standIns.push({ copy, id: next.id });
+    return Object.assign(copy, overrides(copy, this.#covered ?? this.#ownSetups()));
+  }
+
+  protected unhook(): void {
+    for (const name of this.#added) delete (this.material as Loose)[name];
+    Object.assign(this.material, this.#covered);
+    for (const { copy } of this.#standIns.splice(0)) copy.dispose();
+  }
+
+  #ownSetups(): Record<string, unknown> {
+    return Object.fromEntries(Object.entries(this.material).filter(([name]) => name.startsWith('setup')));
+  }
+}
+
+class NodePatcher extends ThreePatcher<Renderer, OverriddenMaterial> {
+  protected create(material: Material): OverriddenMaterial {
+    return new OverriddenMaterial(material);
+  }
+
+  protected compile(view: View<Renderer>, changes: readonly Change<OverriddenMaterial>[]): Promise<void> {
+    return compileAs(
+      view,
+      changes.map(({ patched, next, meshes }) => ({ material: patched.standIn(next), meshes })),
+    );
+  }
+}
+
+export const patcher: NodePatcher = /* @__PURE__ */ new NodePatcher();
 
 export class NodeHost extends ThreeHost<Renderer> {
   readonly patcher = patcher;
@@ -142,6 +182,6 @@ export class NodeHost extends ThreeHost<Renderer> {
   }
 }
 
-export const hostOf: (scene: Scene, renderer: Renderer) => NodeHost = /* @__PURE__ */ hostCache(
-  (scene, renderer) => new NodeHost(scene, renderer),
+export const hostOf: (scene: Scene, renderer: Renderer) => NodeHost = /* @__PURE__ */ hostCache((scene, renderer) =>
+  patcher.serve(new NodeHost(scene, renderer)),
 );

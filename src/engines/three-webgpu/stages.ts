@@ -1,8 +1,9 @@
 /** Where a patch's stages go in a node material. Each function runs inside one of the material's setup steps. */
 import * as tsl from 'three/tsl';
 import { Matrix4, type Mesh, type Node, type NodeBuilder, type NodeFrame, type Texture } from 'three/webgpu';
+import { typeName } from '../../patch/code.ts';
 import type { Stage } from '../../patch/effect.ts';
-import { ATTRIBUTES, SUN_IRRADIANCE, TO_SUN, VARYINGS, type Patch } from '../../patch/patch.ts';
+import { fieldsFrom, SUN_IRRADIANCE, TO_SUN, type Patch } from '../../patch/patch.ts';
 import { remember } from '../../core/remember.ts';
 import { batchedMatrices } from '../three-common/geometry.ts';
 import { meshIdentity } from '../three-common/attributes.ts';
@@ -59,13 +60,16 @@ export class StageBuilder {
   readonly #material: object;
   readonly #nodes = new Map<string, Node>();
   readonly #shadowOffset: Loose = tsl.varyingProperty('vec3', 'ogShadowOffset');
-  readonly #varyings: Loose[] = VARYINGS.map((name) => tsl.varyingProperty('vec4', name));
+  readonly #varyings: Record<string, Loose>;
 
   constructor(patch: Patch, builder: NodeBuilder, binder: Binder, material: object) {
     this.#patch = patch;
     this.#builder = builder;
     this.#binder = binder;
     this.#material = material;
+    this.#varyings = fieldsFrom(patch.varyings, (name, type) =>
+      (tsl as Loose).varyingProperty(typeName(type, 'glsl'), name),
+    );
   }
 
   /** Four of the patch's vectors travel in each matrix, which keeps the updates of a draw few. */
@@ -109,7 +113,7 @@ export class StageBuilder {
     ]);
     snippet.text = wrap(this.#patch.run(stage, language, Object.fromEntries(texts)), snippet)
       .replace(/ogUniforms\[(\d+)]/g, (_, slot) => `${snippet.use(this.#uniforms(slot >> 2))}[${slot & 3}]`)
-      .replace(/ogTexture(\d)(Sampler)?/g, (_, i, sampler) =>
+      .replace(/ogTexture(\d+)(Sampler)?/g, (_, i, sampler) =>
         snippet.use(this.#texture(+i), sampler ? 'sampler' : 'property'),
       );
     snippet.toStack();
@@ -124,7 +128,7 @@ export class StageBuilder {
     const instance = instanceMatrix(this.#builder);
     const model = (instance ? tsl.modelWorldMatrix.mul(instance) : (tsl.modelWorldMatrix as Loose)).toVar();
     const [axisX, axisY, axisZ, origin] = [0, 1, 2, 3].map((i) => model.element(i).xyz);
-    const [attributeA, attributeB] = ATTRIBUTES.map((name) => patch.attributes && tsl.attribute(name, 'vec4'));
+    const attributes = fieldsFrom<Node>(patch.attributes, (name, type) => tsl.attribute(name, typeName(type, 'glsl')));
     this.#run('vertex', {
       localPosition: tsl.positionGeometry,
       localNormal: has('normal') && tsl.normalGeometry,
@@ -134,11 +138,11 @@ export class StageBuilder {
       axisZ,
       origin,
       identity: patch.identifies && identity(this.#builder),
-      attributeA,
-      attributeB,
+      attributeA: attributes.attributeA,
+      attributeB: attributes.attributeB,
     });
-    if (patch.varyings)
-      this.#varyings.forEach((node, i) => node.assign(expression(`ogVertex.varying${'AB'[i]}`, 'vec4')));
+    for (const { field, attribute } of patch.varyings)
+      this.#varyings[field].assign(attribute ? attributes[field] : expression(`ogVertex.${field}`, 'vec4'));
     if (patch.writes('vertex', 'shadowOffset')) this.#shadowOffset.assign(expression('ogVertex.shadowOffset', 'vec3'));
     if (patch.writes('vertex', 'offset')) {
       const offset = vec4(expression('ogVertex.offset', 'vec3'), 0);
@@ -154,7 +158,7 @@ export class StageBuilder {
     this.#run('cutout', {
       uv: matrix.mul(vec3(tsl.uv(material[name].channel), 1)).xy,
       pixel: tsl.screenCoordinate,
-      varyingA: this.#patch.varyings && this.#varyings[0],
+      varyingA: this.#varyings.varyingA,
     });
     return {
       opacityNode: float(material.opacityNode ?? tsl.materialOpacity).mul(expression('ogCutout.gain', 'float')),
@@ -173,8 +177,7 @@ export class StageBuilder {
       smoothNormal: toWorld(this.#builder.isFlatShading() ? normalViewGeometry : negateOnBackSide(normalViewGeometry)),
       normal: toWorld(normalView),
       pixel: tsl.screenCoordinate,
-      varyingA: patch.varyings && this.#varyings[0],
-      varyingB: patch.varyings && this.#varyings[1],
+      ...this.#varyings,
       bakedOcclusion: (material.aoNode || material.aoMap) && float(material.aoNode ?? tsl.materialAO),
       albedo: diffuseColor.rgb,
       roughness: physical && float(material.roughnessNode ?? tsl.materialRoughness),

@@ -1,134 +1,161 @@
-import {
-  BufferGeometry,
+import type {
+  Camera,
+  IUniform,
   Material,
   Mesh,
-  type Camera,
-  type IUniform,
-  type Scene,
-  type Texture,
-  type WebGLProgramParametersWithUniforms,
-  type WebGLRenderer,
+  Object3D,
+  Scene,
+  Texture,
+  WebGLProgramParametersWithUniforms,
+  WebGLRenderer,
+  WebGLRenderTarget,
 } from 'three';
-import type { Patcher } from '../../patch/patcher.ts';
+import type { Composition } from '../../patch/composition.ts';
 import { IDENTITY } from '../../patch/identity.ts';
 import { interpose } from '../../core/interpose.ts';
-import { ATTRIBUTES, MAX_TEXTURES, textureName, type Patch } from '../../patch/patch.ts';
-import type { DataTexture } from '../../core/texture.ts';
+import { textureName, type Patch } from '../../patch/patch.ts';
+import { remember } from '../../core/remember.ts';
+import type { Room } from '../../patch/room.ts';
 import { UNIFORMS } from '../../patch/uniforms.ts';
-import { ensureAttributes, meshIdentity } from '../three-common/attributes.ts';
+import { untilCompiled } from '../../patch/waiting.ts';
+import type { SceneContext } from '../../scene/context.ts';
+import { meshIdentity } from '../three-common/attributes.ts';
 import { ThreeHost, hostCache } from '../three-common/host.ts';
-import { freeTextureUnits, litKind, refusal } from '../three-common/materials.ts';
-import { textures } from '../three-common/textures.ts';
+import { litKind } from '../three-common/materials.ts';
+import { PatchedMaterial, ThreePatcher, type Change, type View } from '../three-common/patcher.ts';
+import { uploadChannel } from './attributes.ts';
 import { probeTexture } from './probe.ts';
+import { roomIn } from './room.ts';
 import { patchFragmentShader, patchVertexShader } from './shader.ts';
 
-/** three has uploaded this frame's geometry by the time it draws. Rendering a hidden mesh uploads the rest. */
-function uploadAttributes(renderer: WebGLRenderer, camera: Camera, source: BufferGeometry): void {
-  const carrier = new Mesh(new BufferGeometry(), Object.assign(new Material(), { visible: false }));
-  for (const name of ATTRIBUTES) carrier.geometry.setAttribute(name, source.attributes[name]);
-  carrier.frustumCulled = false;
-  carrier.layers.mask = camera.layers.mask;
-  carrier.geometry.setAttribute('position', source.attributes.position);
-  const { autoClear, info, sortObjects } = renderer;
-  const { autoReset } = info;
-  renderer.autoClear = renderer.sortObjects = info.autoReset = false;
-  renderer.render(carrier, camera);
-  Object.assign(renderer, { autoClear, sortObjects });
-  info.autoReset = autoReset;
-  for (const name of [...ATTRIBUTES, 'position']) carrier.geometry.deleteAttribute(name);
-  carrier.geometry.dispose();
+const OUR_UNIFORMS = /\bog(Uniforms|Texture\d+)\b/g;
+
+interface Compiled {
+  shader: WebGLProgramParametersWithUniforms;
+  stockVertexShader: string;
 }
 
-class PatchedMaterial {
-  patch: Patch;
-  /** What the hooks last made of its shaders. */
-  compiled?: { shader: WebGLProgramParametersWithUniforms; stockVertexShader: string };
-  readonly #material: Material;
-  /** The same objects for every patch: three keeps a material's uniforms when it returns to an earlier program. */
-  readonly #values: IUniform<Float32Array | null> = { value: null };
-  readonly #textures: IUniform<Texture | null>[] = Array.from({ length: MAX_TEXTURES }, () => ({ value: null }));
-  readonly #identity: IUniform<number> = { value: 0 };
-  readonly #held: (DataTexture | undefined)[] = [];
-  readonly #release = (): void => textures.release(this.#held);
-  readonly #unhook: (() => void)[];
+class HookedMaterial extends PatchedMaterial {
+  /** What the hooks last made of its shaders, for each composition. */
+  readonly compiled = new Map<number, Compiled>();
+  /**
+   * The same objects for every program: three keeps a material's last uniforms when it returns to an earlier one. It
+   * picks the program after our hook has run, so each reduced patch has names of its own, whose values are getters.
+   */
+  readonly #uniforms: Record<string, IUniform> = { [IDENTITY]: { value: 0 } };
+  /** By the suffix of the names, and then by composition. */
+  readonly #rooms = new Map<string, Map<number, Room>>();
+  #context: SceneContext | undefined;
+  #unhook: (() => void)[] | undefined;
 
-  constructor(material: Material, patch: Patch) {
-    this.patch = patch;
-    this.#material = material;
-    material.addEventListener('dispose', this.#release);
-    this.#unhook = [
+  hook(): void {
+    const { material } = this;
+    this.#unhook ??= [
       interpose(
         material,
         'customProgramCacheKey',
-        (inner) => () => `${inner.call(material)}|og${this.patch.programId}`,
+        (inner) => () => inner.call(material) + (this.shown ? `|og${this.shown.id}` : ''),
       ),
       interpose(material, 'onBeforeCompile', (inner) => (shader, renderer) => {
-        const stockVertexShader = shader.vertexShader;
+        const { vertexShader, fragmentShader } = shader;
         inner.call(material, shader, renderer);
-        this.compiled = { shader, stockVertexShader };
-        shader.uniforms[UNIFORMS] = this.#values;
-        shader.uniforms[IDENTITY] = this.#identity;
-        this.#textures.forEach((uniform, i) => (shader.uniforms[textureName(i)] = uniform));
-        shader.vertexShader = patchVertexShader(shader.vertexShader, this.patch);
-        shader.fragmentShader = patchFragmentShader(shader.fragmentShader, this.patch, litKind(material)!);
+        if (this.shown) {
+          this.compiled.set(this.shown.id, { shader, stockVertexShader: vertexShader });
+          this.#patch(shader, this.shown, roomIn(shader, { vertexShader, fragmentShader }, renderer, this.shown));
+        }
+        Object.assign(shader.uniforms, this.#uniforms);
       }),
       interpose(material, 'onBeforeRender', (inner) => (renderer, scene, camera, geometry, object, group) => {
         inner.call(material, renderer, scene, camera, geometry, object, group);
-        if (ensureAttributes(object as Mesh, this.patch)) uploadAttributes(renderer, camera, geometry);
-        this.#bind(renderer, scene, camera);
-        if (this.patch.identifies) this.#identify(renderer, meshIdentity(object as Mesh, material));
+        if (this.shown) this.#beforeDraw(renderer, scene, camera, object as Mesh, this.shown);
       }),
     ];
   }
 
-  #bind(renderer: WebGLRenderer, scene: Scene, camera: Camera): void {
-    const { patch } = this;
-    const host = hostOf(scene, renderer);
-    host.camera = camera;
-    if (!patch.update(host.context.refreshFor(renderer.info.render.frame))) return;
-    this.#values.value = patch.uniforms;
-    for (let i = 0; i < patch.textures.length; i++) {
-      this.#textures[i].value = textures.bind(this.#held, i, patch.textures[i].read());
-    }
+  protected unhook(): void {
+    for (const unhook of this.#unhook ?? []) unhook();
   }
 
-  #identify(renderer: WebGLRenderer, identity: number): void {
-    if (identity === this.#identity.value) return;
-    this.#identity.value = identity;
+  #patch(shader: WebGLProgramParametersWithUniforms, composition: Composition, room: Room): void {
+    const patch = composition.patchFor(room);
+    const suffix = patch === composition.whole ? '' : `_${patch.programId}`;
+    const rooms = remember(this.#rooms, suffix, () => new Map()).set(composition.id, room);
+    const define = (name: string, read: (drawn: Patch) => unknown): void => {
+      const value = (): unknown => read(this.#drawnIn(rooms.get(this.shown!.id)));
+      this.#uniforms[name + suffix] ??= Object.defineProperty({} as IUniform, 'value', { get: value });
+    };
+    define(UNIFORMS, ({ uniforms }) => uniforms);
+    patch.textures.forEach((_, i) => define(textureName(i), (drawn) => this.textures.bind(drawn, i)));
+    const vertexShader = patchVertexShader(shader.vertexShader, patch);
+    const fragmentShader = patchFragmentShader(shader.fragmentShader, patch, litKind(this.material)!);
+    shader.vertexShader = vertexShader.replace(OUR_UNIFORMS, `$&${suffix}`);
+    shader.fragmentShader = fragmentShader.replace(OUR_UNIFORMS, `$&${suffix}`);
+  }
+
+  #drawnIn(room: Room): Patch {
+    const patch = this.shown!.patchFor(room, this.#context?.frame);
+    if (this.#context) patch.update(this.#context);
+    return patch;
+  }
+
+  #beforeDraw(renderer: WebGLRenderer, scene: Scene, camera: Camera, mesh: Mesh, shown: Composition): void {
+    for (let i = 0; i < shown.channels.length; i++) uploadChannel(renderer, camera, mesh, shown.channels[i]);
+    const host = hostOf(scene, renderer);
+    host.camera = camera;
+    this.#context = host.context.refreshFor(renderer.info.render.frame);
+    this.hasProgram = true;
+    const uniform = this.#uniforms[IDENTITY];
+    const identity = shown.whole.identifies ? meshIdentity(mesh, this.material) : uniform.value;
+    if (identity === uniform.value) return;
+    uniform.value = identity;
     // three uploads a material's uniforms again only when the program has changed.
     renderer.state.useProgram(null as never);
   }
+}
 
-  replace(patch: Patch): void {
-    this.patch = patch;
-    textures.release(this.#held, patch.textures.length);
+type Programs = { programs?: Map<string, { program?: unknown; isReady(): boolean }> };
+
+class WebGLPatcher extends ThreePatcher<WebGLRenderer, HookedMaterial> {
+  protected create(material: Material): HookedMaterial {
+    return new HookedMaterial(material);
   }
 
-  remove(): void {
-    for (const unhook of this.#unhook) unhook();
-    // Frees our programs and textures. A disposed material compiles itself again when it is next drawn.
-    this.#material.dispose();
-    this.#material.removeEventListener('dispose', this.#release);
+  /** three keeps every program that a material has had, so each is shown its change only while that is submitted. */
+  protected async compile(view: View<WebGLRenderer>, changes: readonly Change<HookedMaterial>[]): Promise<void> {
+    const { renderer, scene } = view.host;
+    const show = (patched: HookedMaterial, composition: Composition | undefined): void => {
+      patched.shown = composition;
+      patched.hook();
+      patched.material.needsUpdate = true;
+    };
+    const meshes = new Set(changes.flatMap((change) => change.meshes));
+    // Only these meshes, under the scene's lights.
+    const root = { traverse: (visit: (mesh: Mesh) => void) => meshes.forEach(visit), traverseVisible() {} };
+    const shown = changes.map(({ patched }) => patched.shown);
+    const target = renderer.getRenderTarget();
+    try {
+      for (const { patched, next } of changes) show(patched, next);
+      renderer.setRenderTarget(view.target as WebGLRenderTarget);
+      renderer.compile(root as unknown as Object3D, view.camera, scene);
+    } finally {
+      renderer.setRenderTarget(target);
+      changes.forEach(({ patched }, i) => show(patched, shown[i]));
+    }
+    const programs = changes.flatMap(({ patched }) => [
+      ...((renderer.properties.get(patched.material) as Programs).programs?.values() ?? []),
+    ]);
+    await untilCompiled(
+      () => renderer.getContext().isContextLost() || programs.every((it) => !it.program || it.isReady()),
+    );
   }
 }
 
-const patched = new WeakMap<Material, PatchedMaterial>();
+export const patcher: WebGLPatcher = /* @__PURE__ */ new WebGLPatcher();
 
-export const compiledOf = (material: Material): PatchedMaterial['compiled'] => patched.get(material)?.compiled;
-
-export const patcher: Patcher<Material> = {
-  refusal,
-  freeTextureUnits,
-  setPatch(material, patch) {
-    const current = patched.get(material);
-    material.needsUpdate = true;
-    if (!patch) {
-      current?.remove();
-      patched.delete(material);
-    } else if (current) current.replace(patch);
-    else patched.set(material, new PatchedMaterial(material, patch));
-  },
-};
+export function compiledOf(material: Material): Compiled | undefined {
+  const hooked = patcher.patched.get(material);
+  return hooked?.shown && hooked.compiled.get(hooked.shown.id);
+}
 
 export class WebGLHost extends ThreeHost<WebGLRenderer> {
   readonly patcher = patcher;
@@ -139,5 +166,5 @@ export class WebGLHost extends ThreeHost<WebGLRenderer> {
 }
 
 export const hostOf: (scene: Scene, renderer: WebGLRenderer) => WebGLHost = /* @__PURE__ */ hostCache(
-  (scene, renderer) => new WebGLHost(scene, renderer),
+  (scene, renderer) => patcher.serve(new WebGLHost(scene, renderer)),
 );

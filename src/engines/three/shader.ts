@@ -1,7 +1,7 @@
 /** Where a patch's stages go in WebGLRenderer's lit shaders. */
 import { REVISION, ShaderChunk } from 'three';
-import { TEXTURE_NAMES } from '../../patch/code.ts';
-import { ATTRIBUTES, SUN_IRRADIANCE, textureName, TO_SUN, VARYINGS, type Patch } from '../../patch/patch.ts';
+import { TEXTURE_NAMES, typeName } from '../../patch/code.ts';
+import { fieldsFrom, SUN_IRRADIANCE, textureName, TO_SUN, type Patch, type Shader } from '../../patch/patch.ts';
 import { IDENTITY } from '../../patch/identity.ts';
 import { UNIFORMS } from '../../patch/uniforms.ts';
 import type { LitKind } from '../three-common/materials.ts';
@@ -24,12 +24,16 @@ function insertBefore(source: string, insertions: Record<string, string | false>
 const when = (condition: string, code: string): string => `\n#if ${condition}\n${code}\n#endif\n`;
 const toWorld = (direction: string): string => `(vec4(${direction},0.)*viewMatrix).xyz`;
 
-function declare(patch: Patch, shader: 'vertex' | 'fragment'): string {
+function declare(patch: Patch, shader: Shader): string {
   return [
     `uniform vec4 ${UNIFORMS}[${patch.uniforms.length / 4}];`,
-    ...patch.textures.map(({ type }, i) => `uniform highp ${TEXTURE_NAMES[type][0]} ${textureName(i)};`),
-    ...(patch.varyings ? VARYINGS.map((name) => `varying vec4 ${name};`) : []),
-    ...(patch.attributes && shader === 'vertex' ? ATTRIBUTES.map((name) => `attribute vec4 ${name};`) : []),
+    ...patch.textures.map(({ type, shaders }, i) =>
+      shaders.has(shader) ? `uniform highp ${TEXTURE_NAMES[type][0]} ${textureName(i)};` : '',
+    ),
+    ...patch.varyings.map(({ name, type }) => `varying ${typeName(type, 'glsl')} ${name};`),
+    ...(shader === 'vertex' ? patch.attributes : []).map(
+      ({ name, type }) => `attribute ${typeName(type, 'glsl')} ${name};`,
+    ),
     patch.identifies && shader === 'vertex' ? `uniform float ${IDENTITY};` : '',
     patch.declarations(shader, 'glsl'),
   ].join('\n');
@@ -46,8 +50,7 @@ export function patchVertexShader(source: string, patch: Patch): string {
     axisZ: 'ogModel[2].xyz',
     origin: 'ogModel[3].xyz',
     identity: patch.identifies && `${IDENTITY}+ogInstance`,
-    attributeA: patch.attributes && ATTRIBUTES[0],
-    attributeB: patch.attributes && ATTRIBUTES[1],
+    ...fieldsFrom(patch.attributes, String),
   });
   return insertBefore(source, {
     [MAIN]: declare(patch, 'vertex'),
@@ -56,7 +59,7 @@ export function patchVertexShader(source: string, patch: Patch): string {
       when('defined(USE_INSTANCING)', 'ogModel*=instanceMatrix;'),
       when('defined(USE_BATCHING)', 'ogModel*=batchingMatrix;ogInstance=getIndirectIndex(gl_DrawID);'),
       run,
-      patch.varyings ? 'ogVaryingA=ogVertex.varyingA;ogVaryingB=ogVertex.varyingB;' : '',
+      ...patch.varyings.map(({ name, field, attribute }) => `${name}=${attribute ?? `ogVertex.${field}`};`),
       patch.writes('vertex', 'offset') ? 'transformed+=inverse(mat3(ogModel))*ogVertex.offset;' : '',
     ].join(''),
     shadowmap_vertex:
@@ -98,8 +101,7 @@ function surface(patch: Patch, kind: LitKind): string {
     smoothNormal: toWorld('nonPerturbedNormal'),
     normal: toWorld('normal'),
     pixel: 'gl_FragCoord.xy',
-    varyingA: patch.varyings && VARYINGS[0],
-    varyingB: patch.varyings && VARYINGS[1],
+    ...fieldsFrom(patch.varyings, String),
     bakedOcclusion: 'ogBaked',
     albedo: 'diffuseColor.rgb',
     roughness: physical && 'roughnessFactor',
@@ -136,7 +138,7 @@ ${when('defined(USE_CLEARCOAT)', 'clearcoatSpecularIndirect*=ogAmbient.reflectio
 
 export function patchFragmentShader(source: string, patch: Patch, kind: LitKind): string {
   const cutout = (uv: string): string =>
-    `${patch.run('cutout', 'glsl', { uv, pixel: 'gl_FragCoord.xy', varyingA: patch.varyings && VARYINGS[0] })}diffuseColor.a=min(diffuseColor.a*ogCutout.gain,1.);`;
+    `${patch.run('cutout', 'glsl', { uv, pixel: 'gl_FragCoord.xy', ...fieldsFrom(patch.varyings, String) })}diffuseColor.a=min(diffuseColor.a*ogCutout.gain,1.);`;
   const outgoing = `${patch.run('outgoing', 'glsl', { radiance: 'outgoingLight' })}outgoingLight=ogOutgoing.radiance;`;
   return insertBefore(source, {
     [MAIN]: declare(patch, 'fragment') + directLight(patch, kind),

@@ -21,6 +21,7 @@ import type { ShaderCode } from '../../patch/code.ts';
 import type { Effect, PatchTexture } from '../../patch/effect.ts';
 import type { Rgb } from '../../core/part.ts';
 import { barkAttributes } from './attributes.ts';
+import { columnAttributes } from './column.ts';
 
 /** A tile that is ready to bind. */
 export interface BarkSet {
@@ -70,8 +71,8 @@ export function barkEffect(set: BarkSet, tier: Tier, placing: BarkPlacing = {}):
   const shared = {
     kind: 'base',
     inherent: true,
-    varyings: true,
     attributes: barkAttributes,
+    roughAttributes: columnAttributes,
     meanColor: set.meanColor,
     inputs: {
       barkColor: set.color,

@@ -31,7 +31,6 @@ function woodEffect(recipe: WoodRecipe): Effect {
   const bare: Effect = {
     kind: 'base',
     inherent: true,
-    varyings: true,
     attributes: placerOf(recipe),
     steps: {
       vertex: [woodVertex],

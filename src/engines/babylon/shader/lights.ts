@@ -1,0 +1,131 @@
+/** The parts of the fragment stages that all of Babylon's lit materials share. */
+import type { Language } from '../../../patch/code.ts';
+import { fieldsFrom, SUN_IRRADIANCE, TO_SUN, WORLD_ORIGIN, type Patch } from '../../../patch/patch.ts';
+import { ifdef, type Injection } from './inject.ts';
+import { declare } from './vertex.ts';
+
+/** One program's patch, and what its lines must know of the shader. */
+export interface Target {
+  patch: Patch;
+  language: Language;
+  lightCount: number;
+}
+
+/** Turns a linear factor into one for the shader's own space. */
+export type Encode = (factor: string) => string;
+
+export const declareFragment = ({ patch, language }: Target): string =>
+  declare(patch, 'fragment', language, ['ogSmooth', 'ogStock', 'ogZenith', 'ogAdded', 'ogOverride']);
+
+const varyingsOf = (patch: Patch): Record<string, string> => fieldsFrom(patch.varyings, (name) => `I.${name}`);
+
+export const cutoutStage = ({ patch, language }: Target, uv: string): string =>
+  patch.run('cutout', language, { uv, pixel: 'I_PIXEL', ...varyingsOf(patch) });
+
+/** Where a shader keeps a pixel's place and its interpolated normal. */
+export interface Geometric {
+  position: string;
+  normal: string;
+}
+
+const STOCK: Geometric = { position: 'I.vPositionW', normal: 'I.vNormalW' };
+
+export function surfaceStage(
+  { patch, language }: Target,
+  fields: Record<string, string>,
+  { position, normal }: Geometric = STOCK,
+): string {
+  const run = patch.run('surface', language, {
+    position: `${position}+${WORLD_ORIGIN}`,
+    view: 'viewDirectionW',
+    smoothNormal: 'ogSmooth',
+    normal: 'normalW',
+    pixel: 'I_PIXEL',
+    ...varyingsOf(patch),
+    ...fields,
+  });
+  const smooth = `ogSmooth=normalize(${normal});ogSmooth*=step(0.,dot(ogSmooth,normalW))*2.-1.;`;
+  return `ogSmooth=normalW;${ifdef('NORMAL', smooth)}${run}normalW=ogSurface.normal;\n`;
+}
+
+/** Hemispheric lights are direct lights in Babylon. They are summed first, so that the light loop can scale them. */
+export function hemisphericSum({ lightCount }: Target): string {
+  const light = (i: number): string => {
+    const towards = (cosine: string): string =>
+      `mix(light${i}.vLightGround,light${i}.vLightDiffuse.rgb,${cosine}*.5+.5)`;
+    const sums = `ogStock+=${towards(`dot(normalW,light${i}.vLightData.xyz)`)};ogZenith+=${towards(`light${i}.vLightData.y`)};`;
+    return ifdef(`HEMILIGHT${i}`, sums);
+  };
+  return `ogStock=vec3(0.);ogZenith=vec3(0.);ogAdded=vec3(0.);${Array.from({ length: lightCount }, (_, i) => light(i)).join('')}`;
+}
+
+/** Adds to `ogZenith` what the environment gives a surface that faces up, from its harmonics or its irradiance map. */
+export function environmentZenith(
+  { language }: Target,
+  matrix: string,
+  scale: string,
+  oppositeZ = 'REFLECTIONMAP_OPPOSITEZ',
+): string {
+  const texel =
+    language === 'glsl'
+      ? 'textureLod(irradianceSampler,ogOverride,0.)'
+      : 'textureSampleLevel(irradianceSampler,irradianceSamplerSampler,ogOverride,0.)';
+  const mapped = `ogOverride=${ifdef('RGBDREFLECTION', `fromRGBD(${texel})\n#else\n${texel}.rgb`)};
+${ifdef('GAMMAREFLECTION', 'ogOverride=toLinearSpace(ogOverride);')}ogZenith+=ogOverride*${scale};`;
+  return `ogOverride=(${matrix}*vec4(0.,1.,0.,0.)).xyz;
+${ifdef(oppositeZ, 'ogOverride.z*=-1.;')}${ifdef('INVERTCUBICMAP', 'ogOverride.y*=-1.;')}
+#if defined(USESPHERICALFROMREFLECTIONMAP)
+ogZenith+=computeEnvironmentIrradiance(ogOverride)*${scale};
+#elif defined(USEIRRADIANCEMAP) && defined(REFLECTIONMAP_3D)
+${mapped}
+#else
+ogZenith=ogStock;
+#endif
+`;
+}
+
+/** The sun's stage, or a lamp's, for light `$2`. `lit` uses what the sun's stage has left. */
+export function directStages(
+  { patch, language }: Target,
+  { shadow, lit, lamp }: { shadow?: string; lit: string; lamp?: { info: string; color: string } },
+): string {
+  const sun = (mapped: string): string => patch.run('sun', language, { shadow, mapped });
+  const lamps =
+    lamp && patch.has('lamp')
+      ? `${patch.run('lamp', language, { toLight: `${lamp.info}.L` })}ogAdded+=ogLamp.lobes*${lamp.color}*(${lamp.info}.attenuation*${shadow ?? '1.'});`
+      : '';
+  const isSun = `dot(-normalize(light$2.vLightData.xyz),${TO_SUN})>.9999&&length(${SUN_IRRADIANCE})>0.`;
+  const directional = `if(${isSun}){
+${shadow ? ifdef('SHADOW$2', `${sun('1.0')}\n#else\n${sun('0.0')}`) : sun('0.0')}
+ogAdded+=ogSunlight.lobes*${SUN_IRRADIANCE}*(ogSunlight.shadow*ogSunlight.visibility);
+${lit}
+}else{${lamps}}`;
+  return ifdef('DIRLIGHT$2', directional) + ifdef('POINTLIGHT$2 || SPOTLIGHT$2', lamps);
+}
+
+/** For the light loop of PBRMaterial, StandardMaterial and node materials, once a light's lobes and shadow are known. */
+export function eachLight(target: Target, pbr: boolean, encode: Encode = String): Injection {
+  const hemispheric = [
+    `info.diffuse*=${encode('ogAmbient.diffuse')};`,
+    ifdef('SPECULARTERM', `info.specular*=${encode('ogAmbient.reflection')};`),
+    pbr ? ifdef('SHEEN', 'info.sheen*=ogAmbient.diffuse;') : '',
+    pbr ? ifdef('CLEARCOAT', 'info.clearCoat*=vec4(ogAmbient.reflection,1.);') : '',
+  ];
+  const direct = directStages(target, {
+    shadow: 'shadow',
+    lit: `shadow=ogSunlight.shadow*${encode('vec3(ogSunlight.visibility)')}.x;`,
+    lamp: pbr ? { info: 'preInfo', color: 'diffuse$2.rgb' } : undefined,
+  });
+  return [
+    /(#define CUSTOM_LIGHT(\d+)_COLOR[^]*?)aggShadow\+=shadow;/g,
+    target.lightCount > 0 && `$1${ifdef('HEMILIGHT$2', hemispheric.join(''))}${direct}aggShadow+=shadow;`,
+  ];
+}
+
+export const BEFORE_LIGHT_LOOP: RegExp = /(?:vec3 diffuseBase=vec3|var diffuseBase: vec3f= ?vec3f)\(0[^;]*;/g;
+
+export const finalColorStage = ({ patch, language }: Target): Injection => [
+  'CUSTOM_FRAGMENT_BEFORE_FOG',
+  patch.has('outgoing') &&
+    `${patch.run('outgoing', language, { radiance: 'finalColor.rgb' })}finalColor=vec4(ogOutgoing.radiance,finalColor.a);`,
+];

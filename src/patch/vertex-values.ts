@@ -1,0 +1,110 @@
+/** Keeps one channel's values for one geometry in step with its vertices. */
+import type { Channel } from './channels.ts';
+import { hashNumbers } from '../core/maths.ts';
+import type { Geometry, Point } from '../core/part.ts';
+
+/** How one engine's meshes are read. The first three are called at every draw. */
+export interface VertexReader<Mesh> {
+  vertexCount(mesh: Mesh): number;
+  /** Changes when vertices or indices are written or replaced. */
+  edition(mesh: Mesh): number;
+  /** Many shapes share the buffers, and come and go. */
+  isBatch(mesh: Mesh): boolean;
+  /** Each shape in the buffers, with the place of its first vertex. */
+  shapes(mesh: Mesh): { first: number; geometry: Geometry }[];
+  scale(mesh: Mesh): Point;
+}
+
+/** Vertices that are rewritten more often than this are being animated, and keep their values until they rest. */
+const REST_MS = 500;
+
+/** One shape's values, and where its copies start. */
+interface Result {
+  arrays: readonly Float32Array[];
+  firsts: number[];
+}
+
+const arriving = new Set<Promise<unknown>>();
+
+/** Resolves when every value that has been asked for is there. Rejects if one could not be computed. */
+export async function vertexValuesArrived(): Promise<void> {
+  while (arriving.size) await Promise.all(arriving);
+}
+
+export class VertexValues {
+  /** Interleaved. It is a new array when the number of vertices has changed. */
+  array: Float32Array = new Float32Array(0);
+  /** Goes up when `array` must be uploaded again. */
+  version = 0;
+  readonly #channel: Channel;
+  /** By content, so that a shape that only moved within the buffers is not computed again. */
+  #results = new Map<string, Result>();
+  #seenEdition = NaN;
+  #computedEdition = NaN;
+  #editedAt = -Infinity;
+
+  constructor(channel: Channel) {
+    this.#channel = channel;
+  }
+
+  follow<Mesh>(reader: VertexReader<Mesh>, mesh: Mesh): void {
+    const edition = reader.edition(mesh);
+    const length = reader.vertexCount(mesh) * this.#channel.stride;
+    const resized = length !== this.array.length;
+    if (edition === this.#computedEdition && !resized) return;
+    const now = performance.now();
+    const rested = now - this.#editedAt > REST_MS;
+    if (edition !== this.#seenEdition && this.version) this.#editedAt = now;
+    this.#seenEdition = edition;
+    if (!rested && !resized && !reader.isBatch(mesh)) return;
+    this.#computedEdition = edition;
+    if (resized) this.array = new Float32Array(length);
+    this.#compute(reader.shapes(mesh), reader.scale(mesh));
+  }
+
+  #compute(shapes: readonly { first: number; geometry: Geometry }[], scale: Point): void {
+    const known = this.#results;
+    this.#results = new Map();
+    for (const { first, geometry } of shapes) {
+      const { positions, indices = [] } = geometry;
+      const key = [positions.length, hashNumbers(0, positions), hashNumbers(0, indices)].join();
+      if (!this.#results.has(key))
+        this.#results.set(key, Object.assign(known.get(key) ?? this.#start(key, geometry, scale), { firsts: [] }));
+      const { arrays, firsts } = this.#results.get(key)!;
+      firsts.push(first);
+      this.#write(first, arrays);
+    }
+    this.version++;
+  }
+
+  #start(key: string, geometry: Geometry, scale: Point): Result {
+    const { compute, standIn } = this.#channel;
+    const answer = compute(geometry, scale);
+    if (!('then' in answer)) return { arrays: answer, firsts: [] };
+    const result = { arrays: standIn?.(geometry, scale) ?? [], firsts: [] };
+    const arrival = answer
+      .then((arrays) => {
+        result.arrays = arrays;
+        if (this.#results.get(key) !== result) return;
+        for (const first of result.firsts) this.#write(first, arrays);
+        this.version++;
+      })
+      .finally(() => arriving.delete(arrival));
+    arriving.add(arrival);
+    return result;
+  }
+
+  #write(first: number, arrays: readonly Float32Array[]): void {
+    const { attributes, stride } = this.#channel;
+    attributes.forEach(({ size, offset }, index) => {
+      const values = arrays[index] ?? [];
+      for (let from = 0, to = first * stride + offset; from < values.length; to += stride)
+        for (let i = 0; i < size; i++) this.array[to + i] = values[from++];
+    });
+  }
+}
+
+/** Engines read a geometry's buffers by name to draw it, and list them to copy, merge or export it. Ours are not listed. */
+export function addUnlisted(buffers: object, name: string, value: unknown): void {
+  Object.defineProperty(buffers, name, { value, enumerable: false, writable: true, configurable: true });
+}

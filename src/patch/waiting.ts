@@ -1,0 +1,20 @@
+/** Waiting for the game's frames and the driver's compiler, neither of which is sure to come. */
+
+const POLL_MS = 10;
+const SLOWEST_FRAME_MS = 1000;
+const COMPILE_PATIENCE_MS = 30_000;
+
+export const pause = (milliseconds: number): Promise<void> =>
+  new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+/** Long enough for a game whose loop is running to draw a frame, even if it skips every other one. */
+export async function chanceOfFrame(): Promise<void> {
+  if (!globalThis.requestAnimationFrame || globalThis.document?.hidden) return;
+  const twoFrames = new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
+  await Promise.race([twoFrames, pause(SLOWEST_FRAME_MS)]);
+}
+
+export async function untilCompiled(isDone: () => boolean): Promise<void> {
+  const deadline = performance.now() + COMPILE_PATIENCE_MS;
+  while (!isDone() && performance.now() < deadline) await pause(POLL_MS);
+}
