@@ -38,7 +38,7 @@ test.each([...TARGETS.map((target) => [target, false]), ['three-webgpu', true]])
       // Moss under the open sky is 0.1 or more.
       expect(green / drawn).toBeLessThan(0.05);
     }
-    expect(mostSamplers).toBe(/webgpu$/.test(device[0]) ? 0 : 16);
+    expect(mostSamplers).toBe(device[0].endsWith('webgpu') ? 0 : 16);
   },
 );
 
