@@ -2,7 +2,7 @@
 import type { Language } from '../patch/code.ts';
 import { remember } from '../core/remember.ts';
 import type { Room } from '../patch/room.ts';
-import type { Gpu } from './gpu-limits.ts';
+import type { Gpu } from './device.ts';
 
 /** What one program takes, or what a device allows one. */
 export interface Usage {

@@ -17,6 +17,7 @@ export const EFFECT_KINDS = [
   'base',
   'wind',
   'leaf',
+  'impostor',
   'moss',
   'wet',
   'finish',
@@ -49,8 +50,6 @@ export interface Effect {
    * an object of its fields, or one Float32Array of them all.
    */
   readonly inputs?: object;
-  /** Ignored: the shader build knows which varyings the steps set and read. */
-  readonly varyings?: boolean;
   /**
    * `Vertex.attributeA` and `attributeB`, four floats a vertex. Called once a geometry, before it is first drawn, and
    * again when its vertices change. `scale` is that of the first mesh that uses it. One effect a material may have

@@ -49,7 +49,11 @@ const grey = new B.Color3(ALBEDO, ALBEDO, ALBEDO);
 
 export const MATERIALS = {
   pbr: (scene) => Object.assign(new B.PBRMaterial('pbr', scene), { albedoColor: grey, metallic: 0, roughness: 1 }),
-  openPbr: (scene) => Object.assign(new B.OpenPBRMaterial('open', scene), { baseColor: grey, specularRoughness: 1 }),
+  openPbr(scene) {
+    // Babylon would fetch this noise from its own site.
+    B.OpenPBRMaterial._noiseTextures[scene.uniqueId] ??= B.RawTexture.CreateRGBATexture(new Uint8Array(4), 1, 1, scene);
+    return Object.assign(new B.OpenPBRMaterial('open', scene), { baseColor: grey, specularRoughness: 1 });
+  },
   pbrBlock: (scene) =>
     splatMaterial(scene, grey, (geometry, baseColor) => {
       const block = wired(new B.PBRMetallicRoughnessBlock('pbr'), { ...geometry, baseColor });

@@ -83,7 +83,7 @@ test.each(BABYLON)('an irradiance map lights a wall under a canopy as harmonics 
     });
     stage.scene.markAllMaterialsAsDirty(1);
     const after = (await stage.read()).mean()[1];
-    if (!stage.scene.meshes[0].subMeshes[0]._drawWrappers.some((it) => it?.defines.USEIRRADIANCEMAP))
+    if (!stage.scene.meshes[0].subMeshes[0]._drawWrappers.some((it) => it?.defines?.USEIRRADIANCEMAP))
       throw new Error('The map was not used.');
     return [before, after];
   });

@@ -16,10 +16,10 @@ import type { Image } from '../../core/part.ts';
 import { followList } from '../../core/lists.ts';
 import type { Work } from '../../core/slices.ts';
 import { eachItem } from '../../core/steps.ts';
-import { gpuNameOf } from '../gpu-name.ts';
+import { gpuNameOf } from '../device.ts';
 import { fingerprint, instanceCount, isShown, readInstances, shapeVersion, sourceOf } from './geometry.ts';
 import { describeMaterial, describeTexture } from './materials.ts';
-import { readDevice } from './device.ts';
+import { gpuOf, readDevice } from './device.ts';
 import { createPatcher } from './patcher.ts';
 import { SceneContext } from '../../scene/context.ts';
 import type { Device } from '../../scene/device.ts';
@@ -109,8 +109,7 @@ export class BabylonHost implements SceneHost<AbstractMesh, Material> {
   }
 
   gpuName(): string {
-    const { _device, _gl } = this.scene.getEngine() as unknown as { _device?: GPUDevice; _gl: WebGL2RenderingContext };
-    return gpuNameOf(_device ?? _gl);
+    return gpuNameOf(gpuOf(this.scene.getEngine()));
   }
 
   onShot(callback: (shot: Shot) => void): () => void {

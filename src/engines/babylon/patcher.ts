@@ -11,7 +11,7 @@ import { chanceOfFrame } from '../../patch/waiting.ts';
 import type { SceneContext } from '../../scene/context.ts';
 import { Compiler } from './compiler.ts';
 import { refusal } from './materials.ts';
-import { MaterialHooks, type Shared } from './plugin.ts';
+import { MaterialHooks, type Shared } from './hooks.ts';
 import { Snapshots } from './snapshots.ts';
 
 class BabylonPatcher implements Patcher<Material> {

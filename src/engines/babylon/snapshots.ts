@@ -7,7 +7,7 @@ import type { SubMesh } from '@babylonjs/core/Meshes/subMesh.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import type { Patch } from '../../patch/patch.ts';
 import { UNIFORMS } from '../../patch/uniforms.ts';
-import type { MaterialHooks } from './plugin.ts';
+import type { MaterialHooks } from './hooks.ts';
 
 interface RecordedDraw {
   hooks: MaterialHooks;

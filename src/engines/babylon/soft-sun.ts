@@ -12,7 +12,6 @@ import { SoftSun } from '../../features/sun/soft-sun.ts';
 import { hashInput } from '../pose.ts';
 import { isShown, sourceOf } from './geometry.ts';
 import { hostForCall, type BabylonHost } from './host.ts';
-import { PLUGIN_NAME } from './plugin.ts';
 import { BabylonMaps } from './shadow-maps.ts';
 
 const MOVES_VERTEX =
@@ -21,7 +20,7 @@ const MOVES_VERTEX =
 const movedByPlugin = new WeakMap<MaterialPluginBase, boolean>();
 
 function readsAsMoving(plugin: MaterialPluginBase): boolean {
-  const code = plugin.name !== PLUGIN_NAME && plugin.getCustomCode('vertex', plugin['_material'].shaderLanguage);
+  const code = plugin.getCustomCode('vertex', plugin['_material'].shaderLanguage);
   return MOVES_VERTEX.test(Object.values(code || {}).join());
 }
 

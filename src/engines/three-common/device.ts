@@ -1,5 +1,5 @@
 import type { Device } from '../../scene/device.ts';
-import { deviceOf, type Gpu } from '../gpu-limits.ts';
+import { deviceOf, type Gpu } from '../device.ts';
 
 interface Backed {
   backend?: { device?: GPUDevice };

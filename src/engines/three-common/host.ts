@@ -18,9 +18,9 @@ import { interpose } from '../../core/interpose.ts';
 import type { Image } from '../../core/part.ts';
 import { SceneContext } from '../../scene/context.ts';
 import type { Device } from '../../scene/device.ts';
-import { readDevice } from './device.ts';
+import { gpuOf, readDevice } from './device.ts';
 import type { Work } from '../../core/slices.ts';
-import { gpuNameOf } from '../gpu-name.ts';
+import { gpuNameOf } from '../device.ts';
 import { fingerprint, instanceCount, isShown, readInstances, shapeVersion } from './geometry.ts';
 import { DirectionalLights, type SunLike } from './lights.ts';
 import { textures } from './textures.ts';
@@ -84,14 +84,8 @@ export abstract class ThreeHost<Renderer extends AnyRenderer> implements SceneHo
     return this.context.lens.camera as Camera | undefined;
   }
 
-  set camera(_camera: Camera | undefined) {}
-
   gpuName(): string {
-    const { backend, getContext } = this.renderer as unknown as {
-      backend?: { device?: GPUDevice };
-      getContext(): WebGL2RenderingContext;
-    };
-    return gpuNameOf(backend?.device ?? getContext.call(this.renderer));
+    return gpuNameOf(gpuOf(this.renderer));
   }
 
   onShot(callback: (shot: Shot) => void): () => void {

@@ -33,11 +33,9 @@ export function sharePatch(original: Material, copy: Material): void {
 
 function binderFor(room: Room): Binder {
   return {
-    bind({ material, scene, renderer, camera, renderId }) {
+    bind({ material, scene, renderer, renderId }) {
       const drawing = drawingOf(material!);
-      const host = hostOf(scene!, renderer!);
-      host.camera = camera!;
-      const context = host.context.refreshFor(renderId);
+      const context = hostOf(scene!, renderer!).context.refreshFor(renderId);
       const patch = drawing.shown!.patchFor(room, context.frame);
       if (patch.update(context)) drawing.drawn?.();
       return patch;

@@ -117,7 +117,6 @@ function mapRenderer(host: ThreeHost<Renderer>): MapRenderer {
 
     render(scene, camera, target) {
       const { autoClear, sortObjects } = renderer;
-      const viewer = host.camera;
       const previous = renderer.getRenderTarget();
       const face = renderer.getActiveCubeFace();
       const level = renderer.getActiveMipmapLevel();
@@ -132,7 +131,6 @@ function mapRenderer(host: ThreeHost<Renderer>): MapRenderer {
       renderer.setMRT(outputs).setRenderTarget(previous, face, level);
       renderer.autoClear = autoClear;
       renderer.sortObjects = sortObjects;
-      host.camera = viewer;
     },
   };
 }

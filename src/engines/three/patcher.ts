@@ -100,9 +100,7 @@ class HookedMaterial extends PatchedMaterial {
 
   #beforeDraw(renderer: WebGLRenderer, scene: Scene, camera: Camera, mesh: Mesh, shown: Composition): void {
     for (let i = 0; i < shown.channels.length; i++) uploadChannel(renderer, camera, mesh, shown.channels[i]);
-    const host = hostOf(scene, renderer);
-    host.camera = camera;
-    this.#context = host.context.refreshFor(renderer.info.render.frame);
+    this.#context = hostOf(scene, renderer).context.refreshFor(renderer.info.render.frame);
     this.hasProgram = true;
     const uniform = this.#uniforms[IDENTITY];
     const identity = shown.whole.identifies ? meshIdentity(mesh, this.material) : uniform.value;

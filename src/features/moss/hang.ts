@@ -149,7 +149,6 @@ export class HangingMoss extends MossCapability<HangMossOptions> {
     facts.materials.set(drawer.material, { role: 'leaf', reason: 'hangMoss made it', thin: true, hangs: true });
     const hanging: Effect = {
       kind: 'wind',
-      varyings: true,
       steps: { vertex: [hangCard] },
       inputs: { cards: this.#uniforms },
     };

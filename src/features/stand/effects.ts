@@ -99,7 +99,6 @@ export function impostorEffects(
   return [
     {
       kind: 'base',
-      varyings: true,
       inputs,
       steps: {
         vertex: [placeImpostor],
@@ -108,7 +107,7 @@ export function impostorEffects(
         ambient: [impostorAmbient],
       },
     },
-    // This kind runs after the leaf shading.
-    { kind: 'moss', inputs, steps: { surface: [impostorLeaves], sun: [impostorSunlight] } },
+    // After the leaf shading, which it takes back from the wood.
+    { kind: 'impostor', inputs, steps: { surface: [impostorLeaves], sun: [impostorSunlight] } },
   ];
 }

@@ -70,7 +70,7 @@ export function environmentZenith(
     language === 'glsl'
       ? 'textureLod(irradianceSampler,ogOverride,0.)'
       : 'textureSampleLevel(irradianceSampler,irradianceSamplerSampler,ogOverride,0.)';
-  const mapped = `ogOverride=${ifdef('RGBDREFLECTION', `fromRGBD(${texel})\n#else\n${texel}.rgb`)};
+  const mapped = `${ifdef('RGBDREFLECTION', `ogOverride=fromRGBD(${texel});\n#else\nogOverride=${texel}.rgb;`)}
 ${ifdef('GAMMAREFLECTION', 'ogOverride=toLinearSpace(ogOverride);')}ogZenith+=ogOverride*${scale};`;
   return `ogOverride=(${matrix}*vec4(0.,1.,0.,0.)).xyz;
 ${ifdef(oppositeZ, 'ogOverride.z*=-1.;')}${ifdef('INVERTCUBICMAP', 'ogOverride.y*=-1.;')}

@@ -10,3 +10,9 @@ export function deviceOf(gpu: Gpu): Device {
     maxTexture3dSize: gpu.getParameter(gpu.MAX_3D_TEXTURE_SIZE),
   };
 }
+
+export function gpuNameOf(gpu: Gpu): string {
+  if ('limits' in gpu)
+    return [gpu.adapterInfo?.vendor, gpu.adapterInfo?.architecture, gpu.adapterInfo?.description].join(' ');
+  return gpu.getParameter(gpu.getExtension('WEBGL_debug_renderer_info')?.UNMASKED_RENDERER_WEBGL ?? gpu.RENDERER) ?? '';
+}

@@ -17,9 +17,6 @@ import { isNode, isPbrBlock, lightsInGammaSpace, litBlockOf } from './materials.
 import { patchedOptions, programOf, TEXTURE_NAMES, type Request } from './programs.ts';
 import type { Snapshots } from './snapshots.ts';
 
-/** No plugin has this name. */
-export const PLUGIN_NAME = 'Oldgrowth';
-
 /** What the hooks of one scene share. */
 export interface Shared {
   context: SceneContext;
