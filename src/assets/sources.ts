@@ -2,7 +2,7 @@ import { realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { MANIFEST_FILE } from '../textures/manifest.ts';
 import { openArchive } from './files/archive.ts';
-import { diskFolder, folded, type Folder, isIgnored } from './files/folder.ts';
+import { diskFolder, folded, type Folder, type FolderEntry, isIgnored } from './files/folder.ts';
 import { InputError, unsupported } from './files/input.ts';
 import { referencedFiles } from './model/read.ts';
 import { isModelPath } from './model/write.ts';
@@ -21,41 +21,62 @@ export type Source = { file: string } & (
 const SKY = /\.(hdr|exr)$/i;
 const ARCHIVE = /\.zip$/i;
 
-/** Finds the models, scans and skies at a path. Use each before asking for the next: archives close as it goes. */
-export async function* findSources(path: string): AsyncGenerator<Source> {
+/** A .zip in a folder or in another .zip, which is opened when its turn comes. */
+type Archive = { kind: 'archive'; file: string } & FolderEntry;
+
+const TOO_DEEP = unsupported('A zip that lies two zips deep', 'Unpack the outer one first.');
+
+/** Turns a failure into a source that reports it, so that a batch goes on. */
+async function* guarded<Item>(file: string, find: () => AsyncGenerator<Item>): AsyncGenerator<Item | Source> {
   try {
+    yield* find();
+  } catch (error) {
+    yield { kind: 'unreadable', file, error };
+  }
+}
+
+/** Finds the models, scans and skies at a path. Use each before asking for the next: archives close as it goes. */
+export const findSources = (path: string): AsyncGenerator<Source> =>
+  guarded(path, async function* () {
     const isFolder = (await stat(path)).isDirectory();
     if (!isFolder && !ARCHIVE.test(path)) return yield await sourceOfFile(path);
     let found = false;
-    for await (const source of isFolder ? walkRoot(diskFolder(path), path) : walkArchive(path)) {
+    for await (const item of isFolder ? walkRoot(diskFolder(path), path) : walkArchive(path)) {
       found = true;
-      yield source;
+      yield* item.kind === 'archive' ? findSources(item.file) : [item];
     }
     if (!found) throw new InputError('It holds no .glb, .gltf, sky or scan (images named like "Bark_Color.jpg").');
-  } catch (error) {
-    yield { kind: 'unreadable', file: path, error };
-  }
-}
+  });
 
 async function sourceOfFile(file: string): Promise<Source> {
   // A file that was named outright may be a link: its folder is the one that it really lies in.
   const real = await realpath(file);
   const [folder, name] = [diskFolder(dirname(real)), basename(real)];
+  const manifest =
+    (name === MANIFEST_FILE || (isPackedName(name) && !isModelPath(name))) && (await findManifest(folder));
+  if (manifest) return { kind: 'packed', file, folder, manifest };
   const [scan] = groupScans([name], name);
   if (scan) return { kind: 'scan', file, folder, scan };
   if (SKY.test(file)) return { kind: 'sky', file, folder, name };
   if (isModelPath(file)) return { kind: 'model', file, folder, name };
-  const manifest = name === MANIFEST_FILE && (await findManifest(folder));
-  if (manifest) return { kind: 'packed', file, folder, manifest };
   throw unsupported('This kind of file', 'It is not a .glb, .gltf, .zip, .hdr, .exr or the folder of a scan.');
 }
 
-async function* walkArchive(path: string): AsyncGenerator<Source> {
-  const { folder, close } = await openArchive(path);
+/** `bytes` are those of an archive that lies in another. */
+async function* walkArchive(path: string, bytes?: Uint8Array): AsyncGenerator<Source> {
+  const { folder, close } = await openArchive(bytes ?? path);
   try {
-    const sources: Source[] = [];
-    for await (const source of walkRoot(folder, path)) sources.push(source);
-    yield* sources.length === 1 ? [{ ...sources[0], file: path }] : sources;
+    const found: (Source | Archive)[] = [];
+    for await (const item of walkRoot(folder, path)) found.push(item);
+    for (const item of found) {
+      const file = found.length === 1 ? path : item.file;
+      if (item.kind !== 'archive') yield { ...item, file };
+      else if (bytes) yield { kind: 'unreadable', file, error: TOO_DEEP };
+      else
+        yield* guarded(file, async function* () {
+          yield* walkArchive(file, await item.folder.read(item.name));
+        });
+    }
   } finally {
     close();
   }
@@ -64,7 +85,7 @@ async function* walkArchive(path: string): AsyncGenerator<Source> {
 /** Whether some model, anywhere in what the user gave, refers to a file. */
 type IsClaimed = (folder: Folder, name: string) => Promise<boolean>;
 
-function walkRoot(root: Folder, path: string): AsyncGenerator<Source> {
+function walkRoot(root: Folder, path: string): AsyncGenerator<Source | Archive> {
   // It takes a read of every model, so it waits until there is an image to ask about.
   let claims: Promise<Set<string>> | undefined;
   const isClaimed: IsClaimed = async (folder, name) =>
@@ -73,13 +94,14 @@ function walkRoot(root: Folder, path: string): AsyncGenerator<Source> {
 }
 
 async function visibleIn(folder: Folder): ReturnType<Folder['list']> {
-  const { files, folders } = await folder.list();
-  return { files: files.filter((name) => !isIgnored(name)), folders: folders.filter((name) => !isIgnored(name)) };
+  const { files, folders, links } = await folder.list();
+  const visible = (names: string[]): string[] => names.filter((name) => !isIgnored(name));
+  return { files: visible(files), folders: visible(folders), links: visible(links) };
 }
 
 /** Whatever cannot be read is reported when its own turn comes. */
 const listQuietly = (folder: Folder): ReturnType<Folder['list']> =>
-  visibleIn(folder).catch(() => ({ files: [], folders: [] }));
+  visibleIn(folder).catch(() => ({ files: [], folders: [], links: [] }));
 
 async function claimsIn(folder: Folder): Promise<string[]> {
   const { files, folders } = await listQuietly(folder);
@@ -132,8 +154,8 @@ async function sortImages(
   return { scans: groupScans(own, folderName, await straysBelow(folder, isClaimed)), skies };
 }
 
-async function* walk(folder: Folder, path: string, isClaimed: IsClaimed): AsyncGenerator<Source> {
-  try {
+const walk = (folder: Folder, path: string, isClaimed: IsClaimed): AsyncGenerator<Source | Archive> =>
+  guarded(path, async function* (): AsyncGenerator<Source | Archive> {
     const listing = await visibleIn(folder);
     const manifest = await findManifest(folder);
     if (manifest) yield { kind: 'packed', file: path, folder, manifest };
@@ -146,9 +168,14 @@ async function* walk(folder: Folder, path: string, isClaimed: IsClaimed): AsyncG
     for (const scan of scans) yield { kind: 'scan', file: isAlone ? path : join(path, scan.name), folder, scan };
     for (const name of skies) yield { kind: 'sky', file: join(path, name), folder, name };
 
-    for (const name of folder.path ? files : []) if (ARCHIVE.test(name)) yield* findSources(join(path, name));
+    for (const name of files) if (ARCHIVE.test(name)) yield { kind: 'archive', file: join(path, name), folder, name };
     for (const name of listing.folders) yield* walk(folder.enter(name), join(path, name), isClaimed);
-  } catch (error) {
-    yield { kind: 'unreadable', file: path, error };
-  }
-}
+    // What a link leads to is found under its own name, unless it lies outside.
+    for (const name of listing.links) {
+      const error = await folder.follow(name).then(
+        () => undefined,
+        (cause: unknown) => cause,
+      );
+      if (error) yield { kind: 'unreadable', file: join(path, name), error };
+    }
+  });

@@ -4,7 +4,7 @@ import { basename, dirname, join, relative, resolve } from 'node:path';
 import { isInside } from '../assets/files/folder.ts';
 import { describeError, InputError } from '../assets/files/input.ts';
 import type { Outcome } from '../assets/jobs.ts';
-import { Output, OutputError } from '../assets/files/output.ts';
+import { checkOutputFolder, Output, OutputError } from '../assets/files/output.ts';
 import { findSources, type Source } from '../assets/sources.ts';
 import { isModelPath } from '../assets/model/write.ts';
 import { printable, printFailure } from './text.ts';
@@ -26,6 +26,7 @@ export async function runBatch<Result extends Outcome>(
   const isFolder = (await stat(input)).isDirectory();
   if (isFolder && isInside(await placeOf(input), await placeOf(output)))
     throw new InputError(`The output "${output}" lies inside the input. Choose another place.`);
+  if (!isModelPath(output)) await checkOutputFolder(output, 'or for one model a .glb or .gltf');
   const skipped = ({ kind, file }: Source): boolean => (kind === 'sky' || kind === 'packed') && file !== input;
   let count = 0;
   for await (const source of findSources(input)) if (!skipped(source)) count++;
@@ -46,7 +47,7 @@ export async function runBatch<Result extends Outcome>(
     const own = relative(input, file);
     const place = source.kind === 'model' && isModelPath(file) ? dirname(own) : own;
     try {
-      const result = await job(source, count === 1 ? output : join(output, place.replace(/\.zip(?=$|[/\\])/i, '')));
+      const result = await job(source, count === 1 ? output : join(output, place.replace(/\.zip(?=$|[/\\])/gi, '')));
       await pending.add(result.files, [input, ...result.inputs]);
       entries.push({ file, written: [...result.files.keys()], ...describe(file, result) });
     } catch (error) {

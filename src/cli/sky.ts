@@ -17,7 +17,7 @@ async function run(input: string, { output, json }: { output: string; json?: boo
     { readFloatImage },
     { readHeader },
     { readWholeFile },
-    { writeWhole },
+    { checkOutputFolder, writeWhole },
     { extractSun },
     { sunLines },
     { writeExr, writeHdr },
@@ -30,12 +30,13 @@ async function run(input: string, { output, json }: { output: string; json?: boo
     import('../assets/sky/sun-lines.ts'),
     import('hdrify'),
   ]);
+  const isFile = /\.(hdr|exr)$/i.test(output);
+  if (!isFile) await checkOutputFolder(output, 'an .hdr or an .exr');
   const bytes = await readWholeFile(input);
   const file = { name: basename(input), bytes };
   const { width, height, data } = await readFloatImage(file);
   const facts = extractSun({ width, height, data });
 
-  const isFile = /\.(hdr|exr)$/i.test(output);
   const skyPath = isFile ? output : join(output, /\.exr$/i.test(input) ? 'sky.exr' : 'sky.hdr');
   const sunPath = isFile ? output.replace(/\w+$/, 'json') : join(output, 'sun.json');
   const write = /exr$/i.test(skyPath) ? writeExr : writeHdr;

@@ -68,7 +68,9 @@ export function parseManifest(json: unknown): ScanManifest {
   const manifest = json as ScanManifest;
   if (manifest?.format !== 'oldgrowth-scan') throw new Error('This is not a manifest written by "oldgrowth pack".');
   if (manifest.version !== MANIFEST_VERSION)
-    throw new Error(`The manifest is version ${manifest.version}, not ${MANIFEST_VERSION}. Pack the scan again.`);
+    throw new Error(
+      `The manifest is version ${JSON.stringify(manifest.version)}, not ${MANIFEST_VERSION}. Pack the scan again.`,
+    );
   const check = (field: string, valid: boolean): void => {
     if (!valid) throw new Error(`The manifest's "${field}" is missing or wrong. Pack the scan again.`);
   };

@@ -16,7 +16,8 @@ import { expect, test } from 'vitest';
 import { decodeImage, decodeLosslessly, imageOf, LINEAR_OF_BYTE } from '../../src/assets/image/decode.ts';
 import { fixSource } from '../../src/assets/jobs.ts';
 import { writeWhole } from '../../src/assets/files/output.ts';
-import { createIO, readModel, storedRange } from '../../src/assets/model/read.ts';
+import { storedRange } from '../../src/assets/model/check.ts';
+import { createIO, readModel } from '../../src/assets/model/read.ts';
 import { auditDocument, fix } from '../../src/gltf.ts';
 import { FAULTS, paintVertices, stackLevels, windWeights } from './faults.ts';
 import {

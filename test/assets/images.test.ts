@@ -8,7 +8,7 @@ import { readFloatImage } from '../../src/assets/image/float.ts';
 import { readHeader } from '../../src/assets/image/header.ts';
 import { fixSource } from '../../src/assets/jobs.ts';
 import { barkColor, grey, leafOn, normalsOf, paint, png, relief, rulesOf, sourcesAt, workspace } from './fixtures.ts';
-import { floats, floatTiff, png16, tga, tiledExr } from './writers.ts';
+import { floats, floatTiff, greyExr, png16, tga, tiledExr } from './writers.ts';
 
 const folderWith = workspace();
 const ramp = (u, v) => [255 * u, 255 * v, 158];
@@ -29,6 +29,11 @@ const FILES = [
     ),
   ],
   ['grey.tif', greyRamp, floatTiff(floats(greyRamp))],
+  ['half.tif', greyRamp, floatTiff(floats(greyRamp), 1, { half: true })],
+  ['tiled.tif', greyRamp, floatTiff(floats(greyRamp), 1, { tiled: true })],
+  ['red.exr', greyRamp, greyExr(floats(greyRamp), 'R', 0)],
+  ['cropped.exr', greyRamp, greyExr(floats(greyRamp), 'Y', 10)],
+  ['overscan.exr', greyRamp, greyExr(floats(greyRamp), 'Z', -10)],
   ['rgb.tif', ramp, floatTiff(floats(ramp), 3)],
   ['deep.tif', ramp, await png16(ramp, 'tiff')],
   ['deep.png', ramp, await png16(ramp)],
@@ -70,7 +75,11 @@ test('a float image keeps its values when it is reduced, and its colour is encod
 
 test('a float height of any range is stretched, and other data on another scale is refused', async () => {
   const metres = floats((u) => grey(255 * (0.1 * u - 0.05)));
-  for (const bytes of [floatTiff(metres), writeExr(metres, { sanitize: false })]) {
+  for (const bytes of [
+    floatTiff(metres),
+    floatTiff(metres, 1, { half: true }),
+    writeExr(metres, { sanitize: false }),
+  ]) {
     const { data } = await decodeImage({ name: '', bytes, holds: 'height' });
     expect([data[0], data[4 * 63]]).toEqual([0, 255]);
   }

@@ -25,6 +25,8 @@ function gltfWith(change = () => {}, files = {}) {
 const imageAt = (uri) => (copy) => (copy.images[0].uri = uri);
 const fileWith = (name, bytes) => join(folderWith({ [name]: bytes }), name);
 
+const zipped = (zip) => zipSync({ 'inner.zip': zip });
+
 /** A zip whose directory claims another size for its one entry. */
 function zipClaiming(size) {
   const zip = Buffer.from(zipSync({ 'Bark_Color.png': new Uint8Array(100_000) }));
@@ -64,6 +66,17 @@ test.each([
   ['a Git LFS pointer', () => fileWith('a.glb', 'version https://git-lfs.github.com/spec/v1'), /git lfs pull/],
   ['no such file', () => join(folderWith(), 'a.glb'), /no such file/],
   ['a PNG named .glb', () => fileWith('a.glb', resources[IMAGE]), /unsupported. It is neither binary glTF/],
+  ['a web page named .zip', () => fileWith('a.zip', '<!doctype html>'), /unsupported. It is not a zip/],
+  [
+    'a zip three deep',
+    () => fileWith('a.zip', zipped(zipped(zipSync({ 'a.glb': glb })))),
+    /two zips deep is unsupported/,
+  ],
+  [
+    'a number written as text',
+    () => gltfWith((copy) => (copy.materials[0].pbrMetallicRoughness.baseColorFactor = [1, 'n/a', 1, 1])),
+    /"n\/a" at materials\/0\/pbrMetallicRoughness\/baseColorFactor\/1, where a number/,
+  ],
   ['glTF 1', () => gltfWith((copy) => (copy.asset.version = '1.0')), /Version 1.0 of glTF is unsupported/],
   ['a DDS image', () => gltfWith(undefined, { [IMAGE]: 'DDS |'.padEnd(200) }), /format of ".*" is unsupported/],
   [
@@ -142,7 +155,38 @@ test('a link out of the folder is not followed', async () => {
   expect((await auditPath(path))[0].error).toMatch(/link that leaves/);
 });
 
+test('a link to a folder outside is neither followed nor passed over in silence', async () => {
+  const folder = folderWith({ 'in/a.glb': glb, 'out/b.glb': glb });
+  symlinkSync('../out', join(folder, 'in/more'));
+  expect((await auditPath(join(folder, 'in'))).map(({ error }) => error)).toEqual([
+    undefined,
+    expect.stringContaining('"more" is a link that leaves'),
+  ]);
+});
+
+/** The images are reached only through a link, and another link makes a loop. */
+function withLinkedImages() {
+  const files = Object.entries(spreadOut()).map(([name, bytes]) => [name.replace(/^Текстуры/, 'store'), bytes]);
+  const folder = folderWith(Object.fromEntries(files));
+  symlinkSync('store', join(folder, 'Текстуры'));
+  symlinkSync('..', join(folder, 'models/up'));
+  return folder;
+}
+
 test.each([
+  ['its images behind a link', withLinkedImages],
+  ['a zip in a zip', () => fileWith('a.zip', zipped(zipSync(spreadOut())))],
+  [
+    'an accessor of no elements',
+    () =>
+      gltfWith(({ accessors }) =>
+        accessors.push({
+          ...accessors[0],
+          count: 0,
+          byteOffset: json.bufferViews[accessors[0].bufferView].byteLength + 4,
+        }),
+      ),
+  ],
   ['spaces, escaped', () => gltfWith(imageAt('my%20maps/a%20b.png'), { 'my maps/a b.png': resources[IMAGE] })],
   ['a bare percent sign', () => gltfWith(imageAt('100%.png'), { '100%.png': resources[IMAGE] })],
   ['backslashes and capitals', () => gltfWith(imageAt('.\\Maps\\A.PNG'), { 'maps/a.png': resources[IMAGE] })],

@@ -87,6 +87,13 @@ test('output appears whole or not at all, and never replaces an input or a link'
   expect([readdirSync(folder), readFileSync(at('in.bin'), 'utf8')]).toEqual([['file', 'in.bin', 'links'], 'input']);
 });
 
+test("a link in the ledger's place does not lead its lines into another file", async () => {
+  const folder = folderWith({ notes: 'Mine' });
+  symlinkSync('notes', join(folder, LEDGER_FILE));
+  await expect(write(folder, { a: 'a' })).rejects.toThrow(`${LEDGER_FILE}" is not an ordinary file`);
+  expect(contentsOf(folder)).toEqual({ notes: 'Mine' });
+});
+
 test('a failed run leaves what another has written in the folder that it made', async () => {
   const folder = join(folderWith(), 'new');
   const output = new Output(folder);

@@ -345,7 +345,7 @@ test("a leaf's translucency reaches a valid glTF material, and audit reads the w
 
 test('audit reads a packed scan, and refuses one with a tier cut off or missing', async () => {
   const { output, file } = await packPath(folderWith(await scanFiles()), { tiers: [64, 32] });
-  for (const path of [output, join(output, 'manifest.json')])
+  for (const path of [output, join(output, 'manifest.json'), join(output, 'color-64.ktx2')])
     expect(await auditPath(path)).toMatchObject([
       { findings: [], materials: [{ role: 'bark', normals: 'opengl', roughness: expect.closeTo(0.78, 1) }] },
     ]);

@@ -33,6 +33,7 @@ const TEXELS = {
   gloss: (u, v) => grey(255 - rough(u, v)),
   ao: (u, v) => grey(shade(u, v)),
   height: (u, v) => grey(high(u, v)),
+  pale: (u, v) => barkColor(u, v).map((value) => 135 + 0.4 * value),
   black: () => grey(0),
   opacity: (u, v) => grey(onLeaf(u, v)),
   gaps: (u, v) => grey(255 - onLeaf(u, v)),
@@ -125,6 +126,11 @@ const SETS = [
   ['Unity with smoothness in the metal map', 'Bark', 'Bark_*.png', 'Albedo:color Normal:normal Metallic:smooth AO:ao'],
   ['Unreal', 'T_Bark', 'T_Bark_*.png', 'B:color N:normal ORM:orm D:height'],
   ['Unreal with a bump map and a number', 'T_Bark', 'T_Bark_*_01.png', 'D:color B:height N:normal RMA:rma'],
+  ['Unreal, spelt out', 'T_Bark', 'T_Bark_*.png', 'BC:color N:normal R:rough MT:black O:ao DP:height'],
+  ['Unreal, with its parts spelt out', 'T_Bark', 'T_Bark_*.png', 'BC:color N:normal AO_R_M:orm'],
+  ['Poliigon at its largest', 'Bark', 'Bark_*_HIRES.png', 'COL:color NRM:normal GLOSS:gloss AO:ao'],
+  ['a size in texels', 'Bark', 'Bark_*_2048x2048.png', 'Color:color Normal:normal Roughness:rough AO:ao'],
+  ['kinds that are joined on', 'bark', 'bark*.jfif', 'albedo:color normal:normal roughness:rough _ao:ao'],
   ['a float TIFF', 'Bark', 'Bark_*', 'Color.png:color Normal.png:normal Roughness.tif:floatRough AO.png:ao'],
   ['mixed sizes', 'Bark', 'Bark_*.png', '4K_Color:color 2K_Color:black 2K_Normal:normal 2K_Roughness:rough 2K_AO:ao'],
   ['another script and a copy', 'Кора дуба', 'Кора дуба *.png', 'albedo:color normal(1):normal roughness:rough ao:ao'],
@@ -148,7 +154,7 @@ test.each(SETS)('%s reads as the same bark, in any letter case', async (_, name,
   }
 });
 
-test.each(['Opacity:opacity', 'Mask:opacity', 'A:opacity', 'Transparency:opacity', 'Transparency:gaps'])(
+test.each(['Opacity:opacity', 'Mask:opacity', 'M:opacity', 'A:opacity', 'Transparency:opacity', 'Transparency:gaps'])(
   '%s cuts out the leaves',
   async (map) => {
     const { cutOut } = await factsOf(filesOf('Leaf_*.png', `Color:color Normal:normal ${map}`));
@@ -160,6 +166,8 @@ test.each([
   ['Roughness:normal', 'roughness, but it looks like a normal map'],
   ['Roughness:color', 'roughness, but it looks like a colour map'],
   ['Albedo:normal', 'colour, but it looks like a normal map'],
+  ['Normal:pale', 'normals, but it looks like a colour map'],
+  ['Albedo:orm', 'colour, but it looks like occlusion, roughness and metalness'],
   ['Height:orm', 'height, but it is in colour'],
   ['Opacity:mask', 'opacity, but it is clear everywhere'],
   ['Opacity:black', 'opacity, but it is clear everywhere'],
@@ -226,10 +234,14 @@ test.each([
     ['Leaf_A', 'Leaf_B', 'Leaf_C'],
   ],
   ['lettered pictures', 'Bark_A Bark_B Bark_C Bark_D', []],
+  ['kinds that come first', 'albedo_oak normal_oak albedo_ash roughness_ash', ['ash', 'oak']],
+  ['kinds before a version', 'Bark_Color_v2 Bark_Normal_v2', ['Bark_v2']],
+  ['a bare colour and its gloss', 'Oak_Bark Oak_Bark_Gloss', ['Oak_Bark']],
+  ["a game's pictures", 'icon icon_mask rough_sea normal_mode watercolor', []],
   ['bare kinds', 'color normal', ['folder']],
 ])('%s make the right scans', (_, stems, names) => {
   const files = stems.split(' ').map((stem) => `${stem}.png`);
-  expect(groupScans(files, 'folder').map(({ name }) => name)).toEqual(names);
+  expect(groupScans(files.sort(), 'folder').map(({ name }) => name)).toEqual(names);
 });
 
 test('a scan in a format that cannot be read is called unsupported', async () => {

@@ -1,5 +1,6 @@
 /** Formats that sharp cannot write, made from their specifications. */
 import sharp from 'sharp';
+import { DataUtils } from 'three';
 
 /** RGBA from 0 to 1, where `texel(u, v)` gives values from 0 to 255 that need not be whole. */
 export function floats(texel, width = 64, height = width) {
@@ -41,39 +42,59 @@ export function tga({ width, height, data }, { runs = false, channels = 3, alpha
   return Buffer.from([...header, ...texels]);
 }
 
-/** One strip of 32-bit floats, grey or RGB. */
-export function floatTiff({ width, height, data }, channels = 1) {
-  const strip = bytesOf(data.filter((_, i) => i % 4 < channels));
+/** One strip or one tile of floats, grey or RGB. */
+export function floatTiff({ width, height, data }, channels = 1, { half = false, tiled = false } = {}) {
+  const values = data.filter((_, i) => i % 4 < channels);
+  const texels = bytesOf(half ? Uint16Array.from(values, DataUtils.toHalfFloat) : values);
   const tags = {
     256: width,
     257: height,
-    258: 32,
+    258: half ? 16 : 32,
     259: 1,
     262: channels === 1 ? 1 : 2,
-    273: 134,
     277: channels,
-    278: height,
-    279: strip.length,
+    ...(tiled
+      ? { 322: width, 323: height, 324: 146, 325: texels.length }
+      : { 273: 134, 278: height, 279: texels.length }),
     339: 3,
   };
   const entries = Object.entries(tags).flatMap(([tag, value]) => [shorts(Number(tag), 4), ints(1, value)]);
-  return Buffer.concat([Buffer.from('II*\0'), ints(8), shorts(10), ...entries, ints(0), strip]);
+  return Buffer.concat([Buffer.from('II*\0'), ints(8), shorts(entries.length / 2), ...entries, ints(0), texels]);
 }
 
-/** Uncompressed 32-bit RGB in square tiles. */
-export function tiledExr({ width, height, data }, side = 24) {
-  const text = (value) => Buffer.from(`${value}\0`);
-  const attribute = (name, type, ...parts) => [text(name), text(type), ints(Buffer.concat(parts).length), ...parts];
-  const channels = ['B', 'G', 'R'].flatMap((name) => [text(name), ints(2, 0, 1, 1)]);
+const text = (value) => Buffer.from(`${value}\0`);
+const attribute = (name, type, ...parts) => [text(name), text(type), ints(Buffer.concat(parts).length), ...parts];
+
+/** An uncompressed OpenEXR of 32-bit channels, around its chunks. */
+function exrOf({ width, height }, chunks, { names, top = 0, side = 0 }) {
   const header = Buffer.concat([
-    ints(20_000_630, 0x202),
-    ...attribute('channels', 'chlist', ...channels, text('')),
+    ints(20_000_630, side ? 0x202 : 2),
+    ...attribute('channels', 'chlist', ...names.flatMap((name) => [text(name), ints(2, 0, 1, 1)]), text('')),
     ...attribute('compression', 'compression', Buffer.of(0)),
-    ...['dataWindow', 'displayWindow'].flatMap((name) => attribute(name, 'box2i', ints(0, 0, width - 1, height - 1))),
+    ...['dataWindow', 'displayWindow'].flatMap((name) =>
+      attribute(name, 'box2i', ints(0, top, width - 1, top + height - 1)),
+    ),
     ...attribute('lineOrder', 'lineOrder', Buffer.of(0)),
-    ...attribute('tiles', 'tiledesc', ints(side, side), Buffer.of(0)),
+    ...(side ? attribute('tiles', 'tiledesc', ints(side, side), Buffer.of(0)) : []),
     text(''),
   ]);
+  let at = header.length + 8 * chunks.length;
+  return Buffer.concat([header, ...chunks.map((chunk) => ints((at += chunk.length) - chunk.length, 0)), ...chunks]);
+}
+
+/** One channel in scanlines, of which the first has the number `top`. */
+export function greyExr({ width, height, data }, name, top) {
+  const rows = range(height).map((y) =>
+    Buffer.concat([
+      ints(top + y, 4 * width),
+      bytesOf(Float32Array.from(range(width), (x) => data[4 * (y * width + x)])),
+    ]),
+  );
+  return exrOf({ width, height }, rows, { names: [name], top });
+}
+
+/** RGB in square tiles. */
+export function tiledExr({ width, height, data }, side = 24) {
   const within = (tile, length) => range(Math.min(side, length - side * tile)).map((i) => side * tile + i);
   const tiles = range(Math.ceil(height / side)).flatMap((row) =>
     range(Math.ceil(width / side)).map((column) => {
@@ -83,6 +104,5 @@ export function tiledExr({ width, height, data }, side = 24) {
       return Buffer.concat([ints(column, row, 0, 0, 4 * values.length), bytesOf(Float32Array.from(values))]);
     }),
   );
-  let at = header.length + 8 * tiles.length;
-  return Buffer.concat([header, ...tiles.map((tile) => ints((at += tile.length) - tile.length, 0)), ...tiles]);
+  return exrOf({ width, height }, tiles, { names: ['B', 'G', 'R'], side });
 }

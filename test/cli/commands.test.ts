@@ -120,6 +120,15 @@ test('a wrong argument exits 2 and writes nothing', async () => {
 });
 
 test.each([
+  ['pack scan -o packed.zip', 'is named like a file'],
+  ['sky sky.hdr -o sky.png', 'is named like a file'],
+  ['fix scan -o app/LICENSE.txt', 'is a file'],
+])('"%s" makes no folder of that name', async (command, cause) => {
+  const { code, stderr } = await oldgrowth(...command.split(' '));
+  expect([code, stderr]).toEqual([2, expect.stringContaining(cause)]);
+});
+
+test.each([
   ['manifest.json', 'pack scan -o app'],
   ['LICENSE.txt', 'fix scan -o app'],
   ['level.json', 'sky sky.hdr -o app/level.hdr'],

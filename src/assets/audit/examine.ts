@@ -2,6 +2,7 @@ import type { Document } from '@gltf-transform/core';
 import type { Role } from '../../scene/roles/classify.ts';
 import { MEASURE_SIDE, textureReader } from '../image/decode.ts';
 import { InputError } from '../files/input.ts';
+import { isOfForest, mayBeMetalOrGlass } from '../model/certainty.ts';
 import { type MaterialFacts, measureModel, type ModelFacts, type ReadTexture } from '../model/facts.ts';
 import { RULES } from '../rules/index.ts';
 import type { Budgets, FileFacts, Problem, Rule, Severity } from '../rules/rule.ts';
@@ -52,7 +53,15 @@ export function activeRules({ off = [] }: AuditOptions): Rule[] {
   return RULES.filter(({ name }) => !off.includes(name));
 }
 
-type Kind = Exclude<keyof Rule, 'name'>;
+type Kind = Exclude<keyof Rule, 'name' | 'alsoRepairs'>;
+
+/** Why a rule's repair must not be made to a material, if it must not. */
+function whyWithheld({ alsoRepairs }: Rule, facts: MaterialFacts): string | undefined {
+  if (facts.isCertain || alsoRepairs === 'all') return undefined;
+  if (!alsoRepairs && isOfForest(facts.role))
+    return `Only its shape says that it is ${facts.role}, so "fix" leaves it. If it is, set its extras.oldgrowth.role.`;
+  return mayBeMetalOrGlass(facts) ? 'It may be metal or glass, which "fix" leaves alone.' : undefined;
+}
 
 /** Runs every rule that applies to one kind of subject. */
 export async function diagnose<K extends Kind>(
@@ -67,9 +76,11 @@ export async function diagnose<K extends Kind>(
   for (const rule of activeRules(options)) {
     for (const problem of [await rule[kind]?.(subject as never, budgets)].flat()) {
       if (!problem) continue;
-      const { severity, found, why, cure, repair } = problem;
+      const { severity, found, why, cure } = problem;
+      const withheld = kind === 'material' && problem.repair ? whyWithheld(rule, subject as MaterialFacts) : undefined;
+      const repair = !withheld && problem.repair;
       const value = problem.value && Number(problem.value.toPrecision(4));
-      const message = `${found} ${why} ${cure}`;
+      const message = [found, why, cure, withheld].filter(Boolean).join(' ');
       const finding = {
         rule: rule.name,
         severity,

@@ -1,5 +1,7 @@
 import { isUtf8 } from 'node:buffer';
+import { createReadStream } from 'node:fs';
 import { posix } from 'node:path';
+import { buffer } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import { crc32 } from 'node:zlib';
 import type { Entry, Options, ZipFile } from 'yauzl';
@@ -9,12 +11,19 @@ import { checkFileSize, formatBytes, InputError, LIMITS, reading, unsupported } 
 const UTF8_FLAG = 0x800;
 const [STORED, DEFLATED] = [0, 8];
 
-/** Opens a .zip. Entries are inflated one at a time, in memory, and never past their declared size. */
-export async function openArchive(path: string): Promise<{ folder: Folder; close(): void }> {
+/** Opens a .zip on disk or in memory. Entries are inflated one at a time, in memory, and never past their declared size. */
+export async function openArchive(source: string | Uint8Array): Promise<{ folder: Folder; close(): void }> {
   const { default: yauzl } = await import('yauzl');
-  const open = promisify<string, Options, ZipFile>(yauzl.open);
+  await checkSignature(source);
   const options = { lazyEntries: true, autoClose: false, decodeStrings: false };
-  const zip = await reading('The archive', () => open(path, options));
+  const zip = await reading('The archive', () =>
+    typeof source === 'string'
+      ? promisify<string, Options, ZipFile>(yauzl.open)(source, options)
+      : promisify<Buffer, Options, ZipFile>(yauzl.fromBuffer)(
+          Buffer.from(source.buffer, source.byteOffset, source.length),
+          options,
+        ),
+  );
   const entries = await reading('The archive', () => listEntries(zip)).catch((error) => {
     zip.close();
     throw error;
@@ -30,14 +39,23 @@ export async function openArchive(path: string): Promise<{ folder: Folder; close
         return {
           files: steps.filter((step) => step.length === 1).map(([name]) => name),
           folders: [...new Set(steps.filter((step) => step.length > 1).map(([name]) => name))],
+          links: [],
         };
       },
       enter: (name) => folderAt(`${way}${name}/`, folder),
+      follow: async (name) => folder.enter(name),
       read: (name) => reading(`"${name}"`, () => inflate(zip, entries.get(way + name)!, name)),
     };
     return folder;
   };
   return { folder: folderAt(''), close: () => zip.close() };
+}
+
+/** A failed download is often a web page, and other archives are renamed. Neither is a damaged zip. */
+async function checkSignature(source: string | Uint8Array): Promise<void> {
+  const start = typeof source === 'string' ? await buffer(createReadStream(source, { end: 1 })) : source.subarray(0, 2);
+  if (!'PK'.startsWith(String.fromCharCode(...start)))
+    throw unsupported('What this file holds', 'It is not a zip archive, whatever its name says.');
 }
 
 async function inflate(zip: ZipFile, entry: Entry, name: string): Promise<Uint8Array> {

@@ -16,5 +16,12 @@ export async function readCredits(folder: Folder, above = folder.parent ?? null)
   if (!names.length && above) return readCredits(above, null);
   const files = await Promise.all(names.map((name) => folder.read(name)));
   const texts = files.map((bytes) => legacyHookDecode(bytes, isUtf8(bytes) ? 'utf-8' : 'windows-1252'));
-  return { text: texts.join('\n').replace(/\r\n?/g, '\n').trim() || undefined, paths: pathsOnDisk(folder, names) };
+  return {
+    text:
+      texts
+        .join('\n')
+        .replace(/[ \t]*(\r\n?|\n)/g, '\n')
+        .trim() || undefined,
+    paths: pathsOnDisk(folder, names),
+  };
 }

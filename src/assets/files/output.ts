@@ -4,7 +4,7 @@ import { lstat, mkdir, readFile, rename, stat, writeFile } from 'node:fs/promise
 import { dirname, join, resolve } from 'node:path';
 import { isInside } from './folder.ts';
 import { InputError, systemCause } from './input.ts';
-import { hashOf, Ledger } from './ledger.ts';
+import { hashOf, Ledger, LEDGER_FILE } from './ledger.ts';
 
 /** They get their names in order, so list last the one that refers to the others. */
 export type OutputFiles = Map<string, Uint8Array | string>;
@@ -30,6 +30,22 @@ export async function checkOutputs(outputs: Iterable<string>, inputs: readonly s
     if (!stats.isFile())
       throw new OutputError(`The output "${path}" is ${stats.isDirectory() ? 'a folder' : 'not an ordinary file'}.`);
   }
+}
+
+/** Lines are added to the ledger in place, so a link by its name would lead them into some other file. */
+async function checkLedger(folder: string): Promise<void> {
+  const path = join(folder, LEDGER_FILE);
+  if ((await lstat(path).catch(() => undefined))?.isFile() === false)
+    throw new OutputError(`"${path}" is not an ordinary file. Nothing was written: move it, or choose another output.`);
+}
+
+const FILE_ENDING = /\.(zip|ktx2?|png|jpe?g|webp|tga|tiff?|hdr|exr|json|html?|txt|obj|fbx|usdz|bin)$/i;
+
+/** Throws if `path`, which the user gave, cannot be a folder or was not meant to be one. `forms` are its other forms. */
+export async function checkOutputFolder(path: string, forms: string): Promise<void> {
+  const stats = await stat(path).catch(() => undefined);
+  if (stats ? !stats.isDirectory() : FILE_ENDING.test(path))
+    throw new OutputError(`The output "${path}" is ${stats ? '' : 'named like '}a file. Give a folder, ${forms}.`);
 }
 
 /** Blames the file that the user asked for, and not its temporary stand-in. */
@@ -65,6 +81,8 @@ export class Output {
     await checkOutputs(files.keys(), inputs);
     const needed: OutputFiles = new Map();
     for (const [path, content] of files) if (await this.needsWriting(path, content)) needed.set(path, content);
+
+    for (const path of needed.keys()) if (resolve(path) !== this.named) await checkLedger(dirname(path));
 
     for (const path of inputs) this.inputs.add(path);
     for (const path of files.keys()) this.taken.add(path);

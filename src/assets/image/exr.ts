@@ -25,6 +25,11 @@ interface Layout extends ImageHeader {
   chunks: number;
   /** Where the table of the chunks' offsets begins. */
   table: number;
+  /** The number of its first row, and where the header gives that and the last one's. */
+  top: number;
+  windowAt: number;
+  /** Where the name of a lone channel lies, if the decoders would not know it for grey. */
+  loneChannelAt?: number;
 }
 
 /** Reads the header, since the decoders tell neither the size nor what they cannot do until they have allocated. */
@@ -46,6 +51,11 @@ export function readExrHeader({ name, bytes }: ImageFile): Layout {
   const types = new Map<string, number>();
   for (let i = 0, key; (key = text(channels, i)); i += key.length + 17)
     types.set(key, channels.readInt32LE(i + key.length + 1));
+
+  // A grey map's one channel is as often called R or Z.
+  const [first] = types.keys();
+  const isLone = types.size === 1 && /^[A-XZ]$/.test(first);
+  if (isLone) types.set('Y', types.get(first)!).delete(first);
 
   const flags = view.readUInt32LE(4);
   const isTiled = !!(flags & TILED);
@@ -79,10 +89,13 @@ export function readExrHeader({ name, bytes }: ImageFile): Layout {
     hasAlpha: alpha !== undefined,
     bitDepth,
     isFloat: true,
-    isPlain: !isTiled,
+    isPlain: !isTiled && !isLone && !top,
     isTiled,
     chunks,
     table,
+    top,
+    windowAt: dataWindow.byteOffset - view.byteOffset,
+    loneChannelAt: isLone ? channels.byteOffset - view.byteOffset : undefined,
   };
 }
 
@@ -96,13 +109,33 @@ function checkWhole(view: Buffer, { isTiled, chunks, table }: Layout): void {
   }
 }
 
+/** A copy, if it takes one, whose grey is called Y and whose scanlines are numbered from 0, as the decoder assumes. */
+function plainForm(
+  bytes: Uint8Array,
+  { isTiled, chunks, table, top, height, windowAt, loneChannelAt }: Layout,
+): Uint8Array {
+  const isShifted = top !== 0 && !isTiled;
+  if (!isShifted && !loneChannelAt) return bytes;
+  const copy = asBuffer(new Uint8Array(bytes));
+  if (loneChannelAt) copy.write('Y', loneChannelAt);
+  if (!isShifted) return copy;
+  copy.writeInt32LE(0, windowAt + 4);
+  copy.writeInt32LE(height - 1, windowAt + 12);
+  for (let i = 0; i < chunks; i++) {
+    const start = Number(copy.readBigUInt64LE(table + 8 * i));
+    copy.writeInt32LE(copy.readInt32LE(start) - top, start);
+  }
+  return copy;
+}
+
 export async function readExr(file: ImageFile): Promise<FloatImage> {
   const layout = readExrHeader(file);
   checkWhole(asBuffer(file.bytes), layout);
-  if (layout.isTiled) return readTiles(file.bytes);
+  const bytes = plainForm(file.bytes, layout);
+  if (layout.isTiled) return readTiles(bytes);
   const hdrify = await import('hdrify');
   // It counts on `slice` to copy, which a Buffer's does not. Only a height may lie below 0.
-  const { buffer, byteOffset, length } = file.bytes;
+  const { buffer, byteOffset, length } = bytes;
   const image = hdrify.readExr(new Uint8Array(buffer, byteOffset, length), { sanitize: file.holds !== 'height' });
   return file.holds !== 'color' || image.linearColorSpace === 'linear-rec709'
     ? image

@@ -1,9 +1,9 @@
 import { InputError, reading } from '../files/input.ts';
 import { readExr } from './exr.ts';
-import { type FloatImage, type ImageSource, loaded, toRgba } from './file.ts';
+import { type FloatImage, type ImageSource, loaded } from './file.ts';
 import { readHeader } from './header.ts';
 import { readRadiance } from './radiance.ts';
-import { openBytes } from './sharp.ts';
+import { readFloatTiff } from './tiff.ts';
 
 /** Reads a Radiance, OpenEXR or float TIFF image. It may come reduced, but not to less than `side` texels. */
 export function readFloatImage(source: ImageSource, side = Infinity): Promise<FloatImage> {
@@ -14,14 +14,9 @@ export function readFloatImage(source: ImageSource, side = Infinity): Promise<Fl
     const step = Math.max(1, Math.min(Math.floor(Math.max(width, height) / side), width, height));
     if (format !== 'tiff') return reduce(await (format === 'exr' ? readExr(file) : readRadiance(file)), step);
 
-    // Left to itself, sharp would take grey floats for bytes, and RGB floats for a colour to encode as sRGB.
-    const { space } = await openBytes(file.bytes).metadata();
-    const image = openBytes(file.bytes).pipelineColourspace(space).toColourspace(space);
     // It reduces as it reads, which saves a gigabyte at 8K. But that would erase what lies under clear texels.
-    if (step > 1 && !hasAlpha) image.resize(Math.floor(width / step), Math.floor(height / step), { kernel: 'linear' });
-    const { data, info } = await image.raw({ depth: 'float' }).toBuffer({ resolveWithObject: true });
-    const floats = new Float32Array(data.buffer, data.byteOffset, data.length / 4);
-    return reduce(toRgba({ width: info.width, height: info.height, data: floats }), hasAlpha ? step : 1);
+    if (step === 1 || hasAlpha) return reduce(await readFloatTiff(file.bytes), step);
+    return readFloatTiff(file.bytes, [Math.floor(width / step), Math.floor(height / step)]);
   });
 }
 
@@ -50,7 +45,7 @@ export function fitToUnitRange(image: FloatImage, { name, holds }: ImageSource):
   const { data } = image;
   let [least, most, outside] = [Infinity, -Infinity, 0];
   for (let i = 0; i < data.length; i++) {
-    if (i % 4 === 3) continue;
+    if (i % 4 === 3 || !Number.isFinite(data[i])) continue;
     if (data[i] < least) least = data[i];
     if (data[i] > most) most = data[i];
     if (data[i] < -OVERSHOOT || data[i] > 1 + OVERSHOOT) outside++;

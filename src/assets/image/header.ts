@@ -14,6 +14,7 @@ import { isKtx2, readKtx2Header } from './ktx2.ts';
 import { isRadiance, readRadianceHeader } from './radiance.ts';
 import { openBytes } from './sharp.ts';
 import { isTga, readTgaHeader } from './tga.ts';
+import { hasAllTiles } from './tiff.ts';
 
 export const SAVE_AS = 'Save it as PNG, JPEG, WebP, TIFF, TGA or OpenEXR.';
 
@@ -45,7 +46,8 @@ const FORMATS: { starts: RegExp; isWhole?(file: Buffer): boolean }[] = [
   // A thumbnail in the metadata has an end marker too, but it comes before the picture's own scan.
   { starts: /^\xff\xd8/, isWhole: (file) => file.includes('ffd9', file.lastIndexOf('ffda', undefined, 'hex'), 'hex') },
   { starts: /^RIFF....WEBP/s, isWhole: (file) => file.readUInt32LE(4) + 8 <= file.length },
-  { starts: /^(II[*+]|MM.[*+]|GIF8|....ftyp(avi[fs]|mif1))/s },
+  { starts: /^(II[*+]|MM.[*+])/s, isWhole: hasAllTiles },
+  { starts: /^(GIF8|....ftyp(avi[fs]|mif1))/s },
 ];
 const LONGEST_SIGNATURE = 12;
 

@@ -4,7 +4,8 @@ import { unescape } from 'node:querystring';
 import { type Document, GLB_BUFFER, type GLTF, ImageUtils, Logger, NodeIO, type Texture } from '@gltf-transform/core';
 import { ALL_EXTENSIONS } from '@gltf-transform/extensions';
 import { diskFolder, type Folder, type FolderEntry, locate, pathsOnDisk } from '../files/folder.ts';
-import { InputError, LIMITS, reading, unsupported } from '../files/input.ts';
+import { InputError, reading, unsupported } from '../files/input.ts';
+import { checkHierarchy, checkLayout, checkNumbers } from './check.ts';
 
 /** A model, and the file that it came from, which holds whatever the document cannot. */
 export interface Model {
@@ -70,6 +71,7 @@ export async function readModelIn(folder: Folder, name: string): Promise<Model> 
     for (const [i, item] of (json.images ?? []).entries()) copy.images.push(await attach(item, `image${i}`));
     if (binary) resources[GLB_BUFFER] = binary as Uint8Array<ArrayBuffer>;
     const buffers = copy.buffers.map(({ uri }, i) => (uri ? resources[uri] : i === 0 ? binary : undefined));
+    checkNumbers(json, KNOWN_EXTENSIONS);
     checkGeometryExtensions(json);
     checkLayout(json, buffers);
     checkHierarchy(json);
@@ -116,7 +118,9 @@ async function locateUri(folder: Folder, uri: string): Promise<FolderEntry> {
 /** The ways to the images that a model refers to, from the folder that the user gave. */
 export async function referencedFiles(folder: Folder, name: string): Promise<string[]> {
   const { images = [] } = splitFile(await folder.read(name)).json;
-  return images.flatMap(({ uri }) => (uri && !isRemote(uri) ? waysTo(folder, uri) : []));
+  // Whatever is missing is reported when the model is read.
+  const found = await Promise.all(images.map(({ uri }) => uri && locateUri(folder, uri).catch(() => undefined)));
+  return found.flatMap((entry) => (entry ? entry.folder.way + entry.name : []));
 }
 
 function renameMeshopt(json: GLTF.IGLTF): void {
@@ -168,54 +172,6 @@ function splitFile(file: Uint8Array): { json: GLTF.IGLTF; binary?: Uint8Array } 
   const needed = String(json.asset.minVersion ?? json.asset.version);
   if (json.asset.minVersion ? needed !== '2.0' : !needed.startsWith('2.')) throw otherVersion(needed);
   return { json, binary: chunks[1] };
-}
-
-export interface ByteRange {
-  buffer: number;
-  byteOffset?: number;
-  byteLength: number;
-}
-
-/** Where a view's bytes really lie: meshopt keeps them in an extension, and leaves the view itself empty. */
-export function storedRange(view: GLTF.IBufferView): ByteRange {
-  const extensions = Object.values(view.extensions ?? {}) as Partial<ByteRange>[];
-  return (extensions.find((range) => range.buffer !== undefined) as ByteRange | undefined) ?? view;
-}
-
-const NUMBERS: Record<string, number> = { SCALAR: 1, VEC2: 2, VEC3: 3, VEC4: 4, MAT2: 4, MAT3: 9, MAT4: 16 };
-
-/** The library reads past the end of a short buffer without complaint, and allocates whatever a count asks. */
-function checkLayout(json: GLTF.IGLTF, buffers: Model['buffers']): void {
-  let numbers = 0;
-  for (const view of json.bufferViews ?? []) {
-    const { buffer, byteOffset = 0, byteLength } = storedRange(view);
-    const held = buffers[buffer]?.length ?? 0;
-    const uri = json.buffers?.[buffer]?.uri;
-    const name = uri && !/^data:/i.test(uri) ? `"${uri}"` : `Buffer ${buffer}`;
-    if (!(byteOffset + byteLength <= held))
-      throw new InputError(
-        `${name} is truncated: it has ${held} bytes, and the model needs ${byteOffset + byteLength}.`,
-      );
-    if (storedRange(view) !== view) numbers += view.byteLength / 4;
-  }
-  for (const [i, { count, type, bufferView, byteOffset = 0 }] of (json.accessors ?? []).entries()) {
-    numbers += count * NUMBERS[type];
-    if (bufferView !== undefined && byteOffset + count * NUMBERS[type] > json.bufferViews![bufferView].byteLength)
-      throw new InputError(`Accessor ${i} runs past the end of its buffer view.`);
-  }
-  if (numbers > LIMITS.modelNumbers)
-    throw new InputError(`The model's geometry holds ${numbers} numbers, past the limit of ${LIMITS.modelNumbers}.`);
-}
-
-/** The library would follow a loop of nodes for ever. */
-function checkHierarchy({ nodes = [] }: GLTF.IGLTF): void {
-  const parents = new Map(nodes.flatMap(({ children = [] }, parent) => children.map((child) => [child, parent])));
-  const walkOf = new Map<number, number>();
-  for (const start of parents.keys()) {
-    let node: number | undefined = start;
-    for (; node !== undefined && !walkOf.has(node); node = parents.get(node)) walkOf.set(node, start);
-    if (node !== undefined && walkOf.get(node) === start) throw new InputError(`Node ${node} is its own ancestor.`);
-  }
 }
 
 let dracoDecoder: Promise<unknown> | undefined;

@@ -2,7 +2,8 @@ import { basename } from 'node:path';
 import { unescape } from 'node:querystring';
 import { type GLTF, ImageUtils } from '@gltf-transform/core';
 import type { OutputFiles } from '../files/output.ts';
-import { GLB_MAGIC, KNOWN_EXTENSIONS, storedRange } from './read.ts';
+import { storedRange } from './check.ts';
+import { GLB_MAGIC, KNOWN_EXTENSIONS } from './read.ts';
 import { compact, type Contents, visit } from './write-back.ts';
 
 const JSON_CHUNK = 0x4e4f534a;

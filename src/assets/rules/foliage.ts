@@ -96,6 +96,7 @@ const BLED = 'Bled the colour into the clear texels.';
 
 export const alphaFringe: Rule = {
   name: 'alpha-fringe',
+  alsoRepairs: 'plain',
   material({ color, look, material }) {
     const problem = color?.header.hasAlpha && look.alphaMode !== 'opaque' ? fringe(color.image) : undefined;
     const repair = async (): Promise<string> => {

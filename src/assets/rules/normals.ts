@@ -20,6 +20,7 @@ export const isDirectX = ({ normal, scan }: ScanFacts): boolean =>
 
 export const normalDirectX: Rule = {
   name: 'normal-directx',
+  alsoRepairs: 'plain',
   material({ normal, points, albedo, material }) {
     // A mirroring transform or a negative scale may be the author's own cure.
     const scale = transformOf(normal?.info)?.getScale() ?? [1, 1];
@@ -84,6 +85,7 @@ function invalid(normal: NormalFacts | undefined, repair: false | (() => Promise
 
 export const normalInvalid: Rule = {
   name: 'normal-invalid',
+  alsoRepairs: 'plain',
   material: ({ normal, material }) =>
     normal &&
     invalid(

@@ -5,6 +5,7 @@ import { figure, type Problem, type Rule } from './rule.ts';
 
 export const occlusionUnbound: Rule = {
   name: 'occlusion-unbound',
+  alsoRepairs: 'plain',
   material({ finish, occlusion, material, look }) {
     if (!finish || occlusion || look.unlit || specGlossOf(material)) return undefined;
     const [red, green, blue] = finish.channels;

@@ -1,5 +1,5 @@
 import type { GLTF } from '@gltf-transform/core';
-import type { Role } from '../../scene/roles/classify.ts';
+import { isPlant, type Role } from '../../scene/roles/classify.ts';
 import type { MaterialFacts, ModelFacts } from '../model/facts.ts';
 import type { ScanFacts } from '../scan/facts.ts';
 import type { SkyFacts } from '../sky/sun.ts';
@@ -40,6 +40,11 @@ export interface FileFacts {
 /** A rule has a check for each kind of subject that it applies to. */
 export interface Rule {
   name: string;
+  /**
+   * Which materials it repairs besides the certain parts of a forest: the `plain` ones, with no metal or glass in
+   * them, if its cure is the same for every role; `all`, if it only writes the same look in other terms.
+   */
+  alsoRepairs?: 'plain' | 'all';
   material?: Check<MaterialFacts>;
   model?: Check<ModelFacts>;
   scan?: Check<ScanFacts>;
@@ -47,7 +52,7 @@ export interface Rule {
   file?: Check<FileFacts>;
 }
 
-export const isGrown = (role: Role): boolean => ['leaf', 'bark', 'wood', 'plant'].includes(role);
+export const isGrown = (role: Role): boolean => isPlant(role) || role === 'wood';
 export const isFoliage = (role: Role): boolean => role === 'leaf' || role === 'plant';
 
 /** Three significant digits, and at most three decimals. */

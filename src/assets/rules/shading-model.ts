@@ -1,4 +1,5 @@
 import type { Material } from '@gltf-transform/core';
+import { KHRMaterialsSpecular } from '@gltf-transform/extensions';
 import { specGlossToMetalRough } from '../../shading/brdf/convert.ts';
 import { vec3, type Vec3 } from '../../shading/gpu.ts';
 import { copyMapping, setTextureImage } from '../fix/edit.ts';
@@ -11,9 +12,11 @@ import { isGrown, type Rule } from './rule.ts';
 
 export const unlit: Rule = {
   name: 'unlit',
-  material({ look, role, material }) {
+  material({ look, role, material, all }) {
     if (!look.unlit || role === 'sky') return undefined;
     const natural = isGrown(role) || role === 'ground';
+    // Lit alone among things whose light is painted in, it would stand out.
+    const isBaked = all.some((other) => other.look.unlit && !other.isCertain && other.role !== 'sky');
     const repair = (): string => {
       material!.setExtension('KHR_materials_unlit', null);
       return 'Removed KHR_materials_unlit.';
@@ -23,13 +26,14 @@ export const unlit: Rule = {
       found: 'The material is unlit (KHR_materials_unlit).',
       why: 'It ignores sun, shade and sky, so it glows in a dark forest.',
       cure: 'Remove the extension, unless the light is painted in on purpose.',
-      repair: natural && repair,
+      repair: natural && !isBaked && repair,
     };
   },
 };
 
 export const specGloss: Rule = {
   name: 'spec-gloss',
+  alsoRepairs: 'all',
   material: (facts) =>
     specGlossOf(facts.material) && {
       severity: 'error',
@@ -40,13 +44,28 @@ export const specGloss: Rule = {
     },
 };
 
-async function convert({ role, color, finish, document }: MaterialFacts, material: Material): Promise<string> {
+const PLAIN_F0 = 0.04;
+
+/** Without this a matt wall would gain a shine, and a window would lose one. */
+function keepReflectance({ document, finish }: MaterialFacts, material: Material, [r, g, b]: number[]): void {
+  if (!finish && [r, g, b].every((value) => Math.abs(value - PLAIN_F0) < 0.01)) return;
+  const specular = document.createExtension(KHRMaterialsSpecular).createSpecular();
+  specular.setSpecularColorFactor([r / PLAIN_F0, g / PLAIN_F0, b / PLAIN_F0]);
+  if (finish && r + g + b > 0)
+    copyMapping(finish.info, specular.setSpecularColorTexture(finish.texture).getSpecularColorTextureInfo()!);
+  material.setExtension(specular.extensionName, specular);
+}
+
+async function convert(facts: MaterialFacts, material: Material): Promise<string> {
+  const { role, isCertain, color, finish, document } = facts;
   const old = specGlossOf(material)!;
   const [diffuseFactor, specularFactor] = [old.getDiffuseFactor(), old.getSpecularFactor()];
   // A bright specular colour means metal, except on a plant, where it is the exporter's default.
   const bright =
     finish?.channels[1].share((value) => value * specularFactor[1] > 0.5) ?? Number(specularFactor[1] > 0.2);
-  const hasMetal = isGrown(role) ? role === 'wood' && bright > 0.01 && bright < 0.6 : bright > 0.01;
+  const hasMetal =
+    bright > 0.01 && role !== 'glass' && !(isCertain && isGrown(role) && (role !== 'wood' || bright >= 0.6));
+  if (!hasMetal && !isCertain) keepReflectance(facts, material, specularFactor);
 
   const full = (map?: UsedMap): Promise<Texels> | undefined => map && decodeLosslessly(imageOf(map.texture));
   const finishTexels = await full(finish);

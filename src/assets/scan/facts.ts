@@ -9,7 +9,15 @@ import { measureNormals, type NormalFacts } from '../image/normal-map.ts';
 import { channelsAt, luminanceOf, normalised, type Samples, toLinear } from '../image/stats.ts';
 import { texelOffsets } from '../model/sampling.ts';
 import { MAP_KINDS, type MapKind, type Quantity } from './kinds.ts';
-import { evenChannels, isWhiteWhereClear, pictureChannel, SCAN_UVS, whyNoCutOut, whyNot } from './likeness.ts';
+import {
+  evenChannels,
+  isWhiteWhereClear,
+  pictureChannel,
+  SCAN_UVS,
+  whyNoCutOut,
+  whyNoNormals,
+  whyNot,
+} from './likeness.ts';
 import { kindFor, listMaps, type Scan, type ScanMap } from './scan.ts';
 
 export interface MeasuredMap {
@@ -74,8 +82,8 @@ export async function measureScan(scan: Scan, trustNames = false): Promise<ScanF
   for (const [i, [kind, file]] of files.entries()) {
     const image = await sampleOf(file);
     const channels = evenChannels(image);
-    // Normals have a closer check of their own.
-    const why = trustNames || scan.manifest || kind === 'normal' ? undefined : whyNot(kind, channels);
+    const why =
+      trustNames || scan.manifest ? undefined : kind === 'normal' ? whyNoNormals(channels) : whyNot(kind, channels);
     if (why) mismatches.push({ kind, why });
     else maps[kind] = { file, header: headers[i], image, offsets: texelOffsets(image, SCAN_UVS), channels };
   }

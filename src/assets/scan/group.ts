@@ -1,6 +1,7 @@
 /** Sorts a folder's images into scans, by their names alone. Every image ends up in one, as a map or with a reason. */
+import { LIMITS } from '../files/input.ts';
 import { SAVE_AS } from '../image/header.ts';
-import type { MapKind } from './kinds.ts';
+import { MAP_KINDS, type MapKind } from './kinds.ts';
 import { type ImageName, isImageName, isReadableName, type Reading, readName, spelling } from './names.ts';
 
 export interface Candidate {
@@ -29,6 +30,22 @@ type Named = ImageName & Reading;
 
 const UNKNOWN = 'Its name gives no kind of map.';
 
+/** Gives the names that end in no kind their loose readings, where those make a colour map and another of one stem. */
+function loosened(names: ImageName[]): ImageName[] {
+  const unread = new Set(names.filter(({ readings }) => readings.every(({ byLetter }) => byLetter)));
+  const stemsOf = (isColor: boolean): Set<string> =>
+    new Set(
+      [...unread]
+        .flatMap(({ looseReadings }) => looseReadings)
+        .flatMap(({ stem, kinds }) => (kinds.includes('color') === isColor ? stem : [])),
+    );
+  const [colors, others] = [stemsOf(true), stemsOf(false)];
+  return names.map((name) => {
+    const readings = name.looseReadings.filter(({ stem }) => colors.has(stem) && others.has(stem));
+    return unread.has(name) && readings.length ? { ...name, readings } : name;
+  });
+}
+
 /** "Red_Metal_Roughness" is the roughness of "Red_Metal" or two maps of "Red": its neighbours' names tell which. */
 function chooseReadings(names: ImageName[]): (ImageName | Named)[] {
   const votes = new Map<string, number>();
@@ -45,7 +62,9 @@ function chooseReadings(names: ImageName[]): (ImageName | Named)[] {
   });
 }
 
-const sideOf = (size: string): number => parseInt(size || '0') * (size.endsWith('k') ? 1024 : 1);
+const sideOf = (size: string): number =>
+  // Poliigon's name for the largest.
+  size === 'hires' ? LIMITS.imageSide : parseInt(size || '0') * (size.endsWith('k') ? 1024 : 1);
 const editionOf = ({ size, edition }: Named): string => [edition, size].filter(Boolean).join('_');
 
 /** Lower is better, in each place in turn. */
@@ -76,9 +95,13 @@ function candidatesOf(maps: Named[], edition?: string): Candidate[] {
   }));
 }
 
+/** A lone mask is as likely an icon's, so only the kind that a name means for certain counts. */
+const isMainKind = (kinds: readonly MapKind[]): boolean =>
+  ['color', 'normal'].includes(kinds.at(-1)!) || kinds.every((kind) => MAP_KINDS[kind].channels?.roughness);
+
 /** Letters alone make a scan only with a normal map: "Bark_A" and "Bark_B" are likelier two barks. */
 const isScan = (maps: Named[]): boolean =>
-  maps.some(({ kinds }) => ['color', 'normal', 'roughness'].some((kind) => kinds.at(-1) === kind)) &&
+  maps.some(({ kinds }) => isMainKind(kinds)) &&
   maps.some(({ kinds, byLetter }) => !byLetter || kinds.includes('normal'));
 
 /** One scan, or one for each size or number that has a colour map and more of its own. */
@@ -96,7 +119,7 @@ function editionsOf(maps: Named[], name: string): ScanFiles[] {
 
 /** `strays` are further images that belong to these scans, such as those in a folder of previews. */
 export function groupScans(files: readonly string[], folderName: string, strays: readonly string[] = []): ScanFiles[] {
-  const names = chooseReadings(files.filter(isImageName).map(readName));
+  const names = chooseReadings(loosened(files.filter(isImageName).map(readName)));
   const groups = new Map<string, Named[]>();
   for (const name of names) {
     if (!('kinds' in name && name.kinds.length)) continue;
@@ -105,19 +128,24 @@ export function groupScans(files: readonly string[], folderName: string, strays:
   }
 
   const placed = new Set<string>();
-  const scans = [...groups.values()].filter(isScan).flatMap((maps, _, all) => {
-    const [{ stem, tile, file }] = maps;
+  for (const maps of groups.values()) {
+    const [{ stem, tile }] = maps;
     // SpeedTree gives the colour map no ending. ambientCG's preview has none either, but lacks the maps' size tag.
     const bare = names.filter(
       (name) => !('kinds' in name) && name.words === stem && maps.some(({ size }) => size === name.size),
     );
-    if (!maps.some(({ kinds }) => kinds.includes('color')))
+    const isMask = maps.every(({ kinds }) => kinds.includes('opacity') || kinds.includes('transparency'));
+    const isLetters = maps.every(({ kinds, byLetter }) => byLetter && !kinds.includes('normal'));
+    if (!isMask && !isLetters && !maps.some(({ kinds }) => kinds.includes('color')))
       maps.push(
         ...bare.filter((name) => name.tile === tile).map((name): Named => ({ ...name, stem, kinds: ['color'] })),
       );
+  }
+  const scans = [...groups.values()].filter(isScan).flatMap((maps, _, all) => {
+    const [{ stem, tile, file, title }] = maps;
     for (const map of maps) placed.add(map.file);
     const tiled = tile && all.some(([other]) => other.stem === stem && other.tile !== tile);
-    const name = (spelling(file, stem) || folderName) + (tiled ? `.${tile}` : '');
+    const name = ((title ?? spelling(file, stem)) || folderName) + (tiled ? `.${tile}` : '');
     return editionsOf(maps, name).map((scan) => ({ scan, stem }));
   });
 

@@ -39,6 +39,7 @@ const KINDS = {
   transparency: { title: 'opacity', channels: { opacity: GREY } },
   translucency: { title: 'translucency', channels: { translucency: GREY } },
   orm: packed({ occlusion: RED, roughness: GREEN, metalness: BLUE }),
+  ormh: packed({ occlusion: RED, roughness: GREEN, metalness: BLUE, height: { index: 3 } }),
   rma: packed({ roughness: RED, metalness: GREEN, occlusion: BLUE }),
   mra: packed({ metalness: RED, roughness: GREEN, occlusion: BLUE }),
   ord: packed({ occlusion: RED, roughness: GREEN, height: BLUE }),
@@ -64,19 +65,25 @@ export const MAP_KINDS: Readonly<Record<MapKind, KindOfMap>> = KINDS;
 export const isGreyKind = (kind: MapKind): boolean =>
   Object.values(MAP_KINDS[kind].channels ?? {}).some(({ index }) => index === undefined);
 
+/** As the names of packed maps spell their parts. */
+const [OCCLUSION, ROUGHNESS, METALNESS] = ['(ambient )?occlusion|ao|a|o', 'rough(ness)?|r', 'metal(lic|ness)?|m'];
+
 /**
  * The ends of names, as patterns over lower-case words in which each space is optional. Where one stands for several
  * kinds, the texels decide: the first kind that they look like, or else the last.
  */
 export const ENDINGS: readonly (readonly [pattern: string, ...kinds: MapKind[]])[] = [
-  ['base colou?r|base map|main tex|colou?r|col|bc|diffuse|diff|albedo( transparency)?|alpha masked', 'color'],
+  [
+    '(base colou?r|albedo|diffuse)( (opacity|transparency|alpha))?|base map|main tex|colou?r|col|bc|b o|diff|alb|alpha masked',
+    'color',
+  ],
   ['(normal|norm|nor|nrm|nml)s?( 16)?( (gl|ogl|open gl|dx|direct x))?|normal bump', 'normal'],
   ['roughness|rough|rgh', 'roughness'],
   ['gloss|glossiness|smoothness', 'gloss'],
-  ['(displacement|disp|height|parallax)( 16)?', 'height'],
+  ['(displacement|disp|dp|height|hgt|parallax)( 16)?', 'height'],
   ['bump( 16)?', 'normal', 'height'],
   ['(mixed )?ao|ambient occlusion|occlusion|occ', 'occlusion'],
-  ['metalness|metallic|metal', 'metallicSmoothness', 'metalness'],
+  ['metalness|metallic|metal|mtl?', 'metallicSmoothness', 'metalness'],
   ['opacity( mask)?|alpha', 'opacity'],
   ['transparency', 'transparency'],
   ['mask map', 'maskMap'],
@@ -84,9 +91,10 @@ export const ENDINGS: readonly (readonly [pattern: string, ...kinds: MapKind[]])
   ['(subsurface|scattering|sss|translucency|translucent|transmission) colou?r', 'translucentColor'],
   ['subsurface (amount|percent)', 'translucency'],
   ['translucency|translucent|transmission|subsurface|scattering|sss', 'translucency', 'translucentColor'],
-  ['arm|orm|occlusion roughness metal(lic|ness)', 'orm'],
-  ['rm(a|o|ao)', 'rma'],
-  ['mr(a|o|ao)', 'mra'],
+  [`(${OCCLUSION}) (${ROUGHNESS}) (${METALNESS})`, 'orm'],
+  ['ormh', 'ormh'],
+  [`(${ROUGHNESS}) (${METALNESS}) (${OCCLUSION})`, 'rma'],
+  [`(${METALNESS}) (${ROUGHNESS}) (${OCCLUSION})`, 'mra'],
   ['ordp?|orh', 'ord'],
   ['ort', 'ort'],
   ['dp r', 'dpr'],
@@ -105,6 +113,7 @@ export const LETTERS: Readonly<Record<string, MapKind[]>> = {
   h: ['height'],
   m: ['metalness'],
   n: ['normal'],
+  o: ['occlusion'],
   r: ['roughness'],
   t: ['translucency', 'translucentColor'],
 };
@@ -118,5 +127,5 @@ export const UNUSED_ENDINGS: readonly (readonly [pattern: string, reason: string
     '(bent|world space|object space|detail) normal|normal object|detail( (mask|albedo))?',
     'A scan has no place for it.',
   ],
-  ['fuzz|sheen( colou?r)?|emissive|emission|brush|overlay', 'A scan has no place for it.'],
+  ['fuzz|sheen( (colou?r|gloss|roughness))?|coat mask|emissive|emission|brush|overlay', 'A scan has no place for it.'],
 ];

@@ -35,6 +35,14 @@ const isPhotograph = ([red, green, blue]: Samples[]): boolean =>
   red.correlation(green) > 0.7 &&
   green.correlation(blue) > 0.5;
 
+/** A bright red and a varied green that have little to do with each other, over a blue of nothing at all. */
+const isPackedData = ([red, green, blue]: Samples[]): boolean =>
+  blue.mean < 0.01 && red.mean > 0.6 && green.varies && red.correlation(green) < 0.7;
+
+/** Other faults of normals have a rule of their own, which would take a pale photograph for normals that are short. */
+export const whyNoNormals = (channels: Samples[]): string | undefined =>
+  !isNormals(channels) && isPhotograph(channels) ? 'looks like a colour map' : undefined;
+
 /** The channel of a grey map that holds its picture. Some tools fill only red. */
 export function pictureChannel(channels: Samples[], kind: MapKind): number {
   if (MAP_KINDS[kind].channels?.opacity && channels[3].share((alpha) => alpha < 0.5) > 0) return 3;
@@ -52,8 +60,8 @@ export function whyNot(kind: MapKind, channels: Samples[]): string | undefined {
   if (kind === 'normal') return isNormals(channels) ? undefined : 'does not look like a normal map';
   if (isNormals(channels)) return 'looks like a normal map';
   const layout = MAP_KINDS[kind].channels;
-  if (!layout) return undefined;
   const colours = channels.slice(0, 3);
+  if (!layout) return isPackedData(colours) ? 'looks like occlusion, roughness and metalness' : undefined;
 
   if (!isGreyKind(kind)) {
     if (layout.roughness?.index === 3) {
@@ -80,7 +88,9 @@ export function whyNot(kind: MapKind, channels: Samples[]): string | undefined {
 export function likeliestKind(kinds: readonly MapKind[], image: Image): MapKind {
   const channels = evenChannels(image);
   // A grey mask that is no cut-out is still no other kind of map.
-  const fits = (kind: MapKind): boolean => (isGreyKind(kind) ? isGrey(channels) : !whyNot(kind, channels));
+  const hasGreyRival = kinds.filter(isGreyKind).length > 1;
+  const fits = (kind: MapKind): boolean =>
+    isGreyKind(kind) && !hasGreyRival ? isGrey(channels) : !whyNot(kind, channels);
   return kinds.find(fits) ?? kinds.at(-1)!;
 }
 

@@ -1,8 +1,12 @@
 /** Reads an image's file name: whose map it is, and of what kind. */
+import { roleNamed } from '../../scene/roles/classify.ts';
 import { ENDINGS, LETTERS, type MapKind, UNUSED_ENDINGS } from './kinds.ts';
 
-const READABLE = 'jpe?g|png|webp|tiff?|tga|avif|exr|gif';
-const IMAGE = new RegExp(`\\.(${READABLE}|ps[db]|dds|bmp|ktx2?|basis|hei[cf]|jxl|jp2|tx|xcf)$`, 'i');
+const READABLE = 'jpe?g|jpe|jfif|png|webp|tiff?|tga|avif|exr|gif';
+const IMAGE = new RegExp(
+  `\\.(${READABLE}|ps[db]|dds|bmp|ktx2?|basis|hei[cf]|jxl|jp2|tx|xcf|p[bgpnf]m|pcx|dpx|kra)$`,
+  'i',
+);
 
 export const isImageName = (file: string): boolean => IMAGE.test(file);
 export const isReadableName = (file: string): boolean => new RegExp(`\\.(${READABLE})$`, 'i').test(file);
@@ -18,6 +22,8 @@ export interface Reading {
   byLetter?: boolean;
   /** A number after the kind. */
   edition?: string;
+  /** What to call the scan, where the stem is not the start of the file's name. */
+  title?: string;
 }
 
 export interface ImageName {
@@ -26,6 +32,8 @@ export interface ImageName {
   words: string;
   /** The likeliest first. */
   readings: Reading[];
+  /** With the kind elsewhere than at the end, as in "albedo_bark". They count only if a whole set reads so. */
+  looseReadings: Reading[];
   /** The tag for its size, such as "2k". */
   size: string;
   /** Its UDIM tile. */
@@ -36,7 +44,7 @@ export interface ImageName {
   label?: 'opengl' | 'directx';
 }
 
-const SIZE = /\b(\d{1,2}k|512|1024|2048|4096|8192)\b/;
+const SIZE = /\b(\d{1,2}k|(512|1024|2048|4096|8192)(x\d+|px)?|hires)\b/;
 const VARIANT = /\b(?:lod|var) ?(\d+)\b/;
 const FORMAT = /\b(jpe?g|png|exr|tiff?|tga|(8|16|32) ?bits?)\b/;
 const COLOUR_SPACE = / (utility )?(s ?rgb( texture)?|raw|linear|non ?color)$/;
@@ -57,8 +65,28 @@ function readingsOf(words: string): Reading[] {
     return match ? [{ ...meaning, stem: match[1], edition: match.groups!.edition }] : [];
   });
   const [, stem, letter, edition] = /^(.+) ([a-z])(?: (\d{1,3}))?$/.exec(words) ?? [];
-  if (LETTERS[letter]) readings.push({ stem, kinds: LETTERS[letter], byLetter: true, edition });
+  // "_M" is also a mask, which is the likelier of the two on leaves.
+  const kinds = letter === 'm' && roleNamed(stem) === 'leaf' ? (['opacity', 'metalness'] as const) : LETTERS[letter];
+  if (kinds) readings.push({ stem, kinds, byLetter: true, edition });
   return readings;
+}
+
+/** A shorter word that is joined to another, as in "barkao", may be there by chance. */
+const LEAST_JOINED_LETTERS = 5;
+const LOOSE_PATTERNS = ENDINGS.map(([ending, ...kinds]) => ({
+  pattern: new RegExp(`(?:${ending.replaceAll(' ', ' ?')})(?: ?map)?(?![a-z])`, 'g'),
+  kinds,
+}));
+
+function looseReadingsOf(words: string, file: string): Reading[] {
+  return LOOSE_PATTERNS.flatMap(({ pattern, kinds }) =>
+    [...words.matchAll(pattern)].flatMap(({ 0: word, index }) => {
+      if (/[a-z]/.test(words[index - 1] ?? '') && word.length < LEAST_JOINED_LETTERS) return [];
+      const [head, tail] = [words.slice(0, index).trim(), words.slice(index + word.length).trim()];
+      const title = [spelling(file, head), tail.replaceAll(' ', '_')].filter(Boolean).join('_');
+      return { stem: `${head} ${tail}`.trim(), kinds, title };
+    }),
+  ).sort((a, b) => a.stem.length - b.stem.length);
 }
 
 export function readName(file: string): ImageName {
@@ -76,13 +104,14 @@ export function readName(file: string): ImageName {
   const words = untagged.replace(/ +/g, ' ').trim().replace(COLOUR_SPACE, '');
   const size = SIZE.exec(spaced)?.[0] ?? '';
   const withoutWorkflow = size && WORKFLOW.test(spaced) ? readingsOf(words.replace(WORKFLOW, '')) : [];
-  const convention = /(?:(dx|direct ?x)|gl)( ?map)?( \d+)?$/.exec(words);
+  const convention = /(?:nor|nrm|nml).*?(?:(dx|direct ?x)|gl)( ?map)?\b/.exec(words);
   return {
     file,
     words,
     readings: [...readingsOf(words), ...withoutWorkflow.filter(({ byLetter }) => !byLetter)].sort(
       (a, b) => a.stem.length - b.stem.length,
     ),
+    looseReadings: looseReadingsOf(words, file),
     size,
     tile,
     variant: Number(VARIANT.exec(spaced)?.[1] ?? 0),
