@@ -6,16 +6,17 @@ import { THIN_LEAF, withTransmission } from '../scene/effects/leaf.ts';
 import { MEDIA, PLAYER, SEE_THROUGH } from '../light/occluders.ts';
 import type { Occluder } from '../light/scene.ts';
 import type { Point } from '../core/part.ts';
-import { classifyParts } from '../scene/roles/classify.ts';
+import { classifyParts, isPlant } from '../scene/roles/classify.ts';
 
 export async function documentOccluders(document: Document): Promise<Occluder[]> {
   const parts = await documentParts(document);
   const classes = classifyParts(parts);
   return parts.flatMap(({ name, geometry, look, transforms, skinned }) => {
-    const { role, thin } = classes.get(look)!;
-    const medium = look.diffuseTransmission ? 'foliage' : (MEDIA[role] ?? 'solid');
-    const isPlant = medium === 'foliage' || medium === 'timber';
-    if (SEE_THROUGH.includes(role) || (!isPlant && (skinned || (medium === 'solid' && PLAYER.test(name))))) return [];
+    const { role: found, thin } = classes.get(look)!;
+    const role = look.diffuseTransmission ? 'leaf' : found;
+    const medium = MEDIA[role] ?? 'solid';
+    const moves = skinned || (role !== 'ground' && PLAYER.test(name));
+    if (SEE_THROUGH.includes(role) || (moves && !isPlant(role))) return [];
     const shaped = role === 'leaf' && thin && !look.diffuseTransmission;
     return { name, geometry, transforms, medium, look: shaped ? withTransmission(look, THIN_LEAF) : look };
   });
