@@ -1,6 +1,6 @@
 import { photographUrl } from '../../demo/forest/materials.ts';
-import { generatedBarkSet } from '../../src/features/bark/sets.ts';
-import { BARK_SPECIES, type BarkSpecies } from '../../src/features/bark/species.ts';
+import { generatedBarkSet } from '../../src/textures/bark.ts';
+import { BARK_SPECIES, type BarkSpecies } from '../../src/textures/bark-species.ts';
 import { compare, time, type BrowserBenchmark } from '../measure.ts';
 
 /** Making a 1K set, its shader's compiling included, beside decoding a scan's three 1K JPEGs that are already here. */

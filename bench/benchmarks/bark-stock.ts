@@ -1,7 +1,7 @@
 import { geometryArrays } from '../../demo/stage/geometry.ts';
 import type { Bitmap, MeshDescription } from '../../demo/stage/index.ts';
 import type { BarkSpecies } from '../../src/features/bark/public.ts';
-import { generatedBarkSet } from '../../src/features/bark/sets.ts';
+import { generatedBarkSet } from '../../src/textures/bark.ts';
 import type { DataTexture } from '../../src/core/texture.ts';
 
 /** Each of `channels` is one of the texture's, or `none` or `full`. */

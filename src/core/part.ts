@@ -34,7 +34,7 @@ export interface Image {
 /** What a material looks like, whatever its engine. */
 export interface Look {
   name: string;
-  /** What its file says that it is, in glTF's `extras.oldgrowth.role`. Unchecked. */
+  /** What its maker says that it is, as in glTF's `extras.oldgrowth.role`. Unchecked. */
   declaredRole?: unknown;
   /** Names of its textures, which often say more than the material's. */
   textureNames: readonly string[];

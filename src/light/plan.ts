@@ -1,5 +1,5 @@
 /** Chooses the levels for a world. */
-import { TALLEST_PLANT_METRES } from '../scene/roles/scale.ts';
+import { guessMetresPerUnit } from '../core/units.ts';
 import { clamp, firstX, firstZ } from './grid.ts';
 import { readTerrain } from './terrain.ts';
 import type { FieldQuality } from './tiers.ts';
@@ -57,7 +57,7 @@ export function planLevels(world: World, { columns, cellMetres }: FieldQuality):
   const tallest = Math.max(tallestOver(world, terrain), deepest);
   // A plant's box overstates it on a hillside, and its height above coarse ground does so on a rough one.
   const tallestBox = tallestPlantBox(world);
-  const metresPerUnit = scene.metresPerUnit ?? (Math.min(tallest, tallestBox) > TALLEST_PLANT_METRES ? 0.01 : 1);
+  const metresPerUnit = scene.metresPerUnit ?? guessMetresPerUnit(Math.min(tallest, tallestBox));
   const plantHeight = Math.min(tallest, tallestBox) || tallest;
 
   // A metre, unless the trees are giants or the whole scene is a miniature.

@@ -1,6 +1,7 @@
 /** A scene checked, reduced and measured. */
 import { remember } from '../core/remember.ts';
-import { HEADROOM_METRES, TALLEST_PLANT_METRES } from '../scene/roles/scale.ts';
+import { guessMetresPerUnit } from '../core/units.ts';
+import { HEADROOM_METRES } from '../scene/roles/scale.ts';
 import { checkPlants, listedBounds } from './listed.ts';
 import { splitPlant } from './plants.ts';
 import type { FieldScene, Medium, Occluder } from './scene.ts';
@@ -91,8 +92,7 @@ export function readWorld(scene: FieldScene): World {
   const boxes = [...world.standing.map(({ bounds }) => bounds), ...listedBounds(scene)];
   for (const box of boxes.length ? boxes : world.ground.map(({ bounds }) => bounds))
     world.bounds = enclose(world.bounds, box);
-  world.headroom =
-    HEADROOM_METRES / (scene.metresPerUnit ?? (tallestPlantBox(world) > TALLEST_PLANT_METRES ? 0.01 : 1));
+  world.headroom = HEADROOM_METRES / (scene.metresPerUnit ?? guessMetresPerUnit(tallestPlantBox(world)));
   return world;
 }
 

@@ -20,6 +20,8 @@ export interface Channel {
   /** One array for each attribute. */
   readonly compute: NonNullable<Effect['attributes']>;
   readonly standIn?: PerVertex<readonly Float32Array[]>;
+  /** It is computed from the geometry as the material reads it, with that material's UVs and colours. */
+  readonly painted?: boolean;
 }
 
 const channels = new WeakMap<object, Channel>();
@@ -37,12 +39,21 @@ function createChannel(
   return { attributes, stride: fields.length * size, compute, standIn };
 }
 
+function foliageChannel(foliage: NonNullable<Effect['foliage']>): Channel {
+  const compute: Channel['compute'] = (geometry) => {
+    const values = foliage(geometry);
+    return 'then' in values ? values.then((arrived) => [arrived]) : [values];
+  };
+  const standIn: Channel['standIn'] = ({ positions }) => [new Float32Array(positions.length / 3).fill(1)];
+  return { ...createChannel(['foliage'], 1, compute, standIn), painted: true };
+}
+
 export function channelsOf(effects: readonly Effect[]): Channel[] {
   const { attributes, roughAttributes } = effects.find((effect) => effect.attributes) ?? {};
   const { foliage } = effects.find((effect) => effect.foliage) ?? {};
   return [
     attributes &&
       remember(channels, attributes, () => createChannel(['attributeA', 'attributeB'], 4, attributes, roughAttributes)),
-    foliage && remember(channels, foliage, () => createChannel(['foliage'], 1, (geometry) => [foliage(geometry)])),
+    foliage && remember(channels, foliage, () => foliageChannel(foliage)),
   ].filter((channel) => !!channel);
 }

@@ -6,7 +6,7 @@ import { remember } from '../core/remember.ts';
 import { fits, RoomsInUse, type Room } from './room.ts';
 
 /** Where there is too little room, these kinds give theirs up in this order, and then any others. */
-const DROP_ORDER: readonly EffectKind[] = ['moss', 'shadow', 'leaf', 'light', 'impostor', 'base'];
+const DROP_ORDER: readonly EffectKind[] = ['moss', 'foliage', 'shadow', 'leaf', 'light', 'impostor', 'base'];
 
 const KEEP_ORDER = /* @__PURE__ */ [...new Set([...DROP_ORDER, ...EFFECT_KINDS])].toReversed();
 

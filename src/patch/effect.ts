@@ -10,6 +10,7 @@ export const EFFECT_KINDS = [
   'cloud',
   'shadow-map',
   'shadow',
+  'foliage',
   'repair',
   'facing',
   'light',
@@ -60,13 +61,18 @@ export interface Effect {
   readonly roughAttributes?: PerVertex<readonly Float32Array[]>;
   /**
    * `Surface.foliage`, one float a vertex, called and shared as `attributes` is. One effect a material may have this.
+   * The geometry has the UVs and colours that the material reads. Until a promise is kept, all is foliage.
    * It costs a varying. An effect that has no `fallback` stays on without it where there is no room.
    */
-  readonly foliage?: (geometry: Geometry) => Float32Array;
+  readonly foliage?: (geometry: Geometry) => Float32Array | Promise<Float32Array>;
   /** It lights thin surfaces from behind, so the engine's own translucency must not. */
   readonly transmits?: boolean;
   /** It is part of the material, as bark is, and so passes to its clones. */
   readonly inherent?: boolean;
+  /** The role of the material that it is part of, as a glTF file would declare it. */
+  readonly role?: 'bark' | 'wood' | 'plant';
+  /** Its surface steps make a `BarkSample`, whose height later steps may take. */
+  readonly furrowed?: boolean;
   /** Its steps are skipped while this is off, with no new program. */
   readonly switch?: { readonly on: boolean };
   /** What it multiplies the material's colour by, on average, so that the light field scatters the right light. */

@@ -63,7 +63,7 @@ function varyingsOf(effects: readonly Effect[], channels: readonly Channel[]): V
       (stage) =>
         stage !== 'vertex' && ['Cutout', 'Surface'].some((of) => touches(effects, stage, 'reads', `${of}.${field}`)),
     );
-  const computed = ['A', 'B']
+  const computed = ['A', 'B', 'C']
     .map((letter) => ({ name: `ogVarying${letter}`, field: `varying${letter}`, type: 'Vec4' }) as const)
     .filter(({ field }) => touches(effects, 'vertex', 'writes', `Vertex.${field}`) && isRead(field));
   const copied = channels

@@ -4,14 +4,14 @@ import { hashNumbers } from '../core/maths.ts';
 import type { Geometry, Point } from '../core/part.ts';
 
 /** How one engine's meshes are read. The first three are called at every draw. */
-export interface VertexReader<Mesh> {
+export interface VertexReader<Mesh, Material> {
   vertexCount(mesh: Mesh): number;
   /** Changes when vertices or indices are written or replaced. */
   edition(mesh: Mesh): number;
   /** Many shapes share the buffers, and come and go. */
   isBatch(mesh: Mesh): boolean;
-  /** Each shape in the buffers, with the place of its first vertex. */
-  shapes(mesh: Mesh): { first: number; geometry: Geometry }[];
+  /** Each shape in the buffers, with the place of its first vertex, and as `material` reads it if one is given. */
+  shapes(mesh: Mesh, material?: Material): { first: number; geometry: Geometry }[];
   scale(mesh: Mesh): Point;
 }
 
@@ -47,7 +47,7 @@ export class VertexValues {
     this.#channel = channel;
   }
 
-  follow<Mesh>(reader: VertexReader<Mesh>, mesh: Mesh): void {
+  follow<Mesh, Material>(reader: VertexReader<Mesh, Material>, mesh: Mesh, material: Material): void {
     const edition = reader.edition(mesh);
     const length = reader.vertexCount(mesh) * this.#channel.stride;
     const resized = length !== this.array.length;
@@ -59,7 +59,7 @@ export class VertexValues {
     if (!rested && !resized && !reader.isBatch(mesh)) return;
     this.#computedEdition = edition;
     if (resized) this.array = new Float32Array(length);
-    this.#compute(reader.shapes(mesh), reader.scale(mesh));
+    this.#compute(reader.shapes(mesh, this.#channel.painted ? material : undefined), reader.scale(mesh));
   }
 
   #compute(shapes: readonly { first: number; geometry: Geometry }[], scale: Point): void {

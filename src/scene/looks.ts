@@ -1,12 +1,17 @@
 /** Turns an engine's material into a `Look`, reading its textures through the GPU. */
 import { effectsOn } from '../patch/attach.ts';
+import type { Effect } from '../patch/effect.ts';
 import type { MaterialFacts, SceneHost, TextureFacts } from './host.ts';
 import { remember } from '../core/remember.ts';
+import { pause } from '../core/slices.ts';
 import { PROBE_BANDS_PER_PICTURE, PROBE_LEVELS } from '../shading/texture/probe.ts';
 import type { Image, Look } from '../core/part.ts';
 
 /** A row of 64 texels is the least that WebGPU reads back without padding. */
 const [SMALL, LARGE] = [64, 256];
+
+/** A call waits this long for a texture. One that takes longer is added when it arrives. */
+const TEXTURE_PATIENCE_MS = 3000;
 
 /** How a cut-out's alpha thins out down its mips. */
 export interface AlphaLevels extends TextureFacts {
@@ -17,6 +22,8 @@ export interface AlphaLevels extends TextureFacts {
 export interface ReadLook {
   facts: MaterialFacts;
   look: Look;
+  /** The effect that makes its surface, if it is one of our materials. */
+  made?: Effect;
   alphaLevels?: AlphaLevels;
   occlusionImage?: Image;
   /** The textures that had not loaded, and so were left out. */
@@ -32,6 +39,16 @@ export class LookReader {
 
   constructor(host: SceneHost) {
     this.#host = host;
+  }
+
+  /** Waits a while for textures that are loading, for as long as `isPatient` holds. */
+  async readWhenLoaded(material: object, isPatient: () => boolean): Promise<ReadLook> {
+    const read = await this.read(material);
+    if (!isPatient() || !read.waitingFor.length) return read;
+    const deadlineMs = performance.now() + TEXTURE_PATIENCE_MS;
+    const isLoading = (texture: object): boolean => !this.#host.describeTexture(texture);
+    while (isPatient() && read.waitingFor.some(isLoading) && performance.now() < deadlineMs) await pause(30);
+    return this.read(material);
   }
 
   async read(material: object): Promise<ReadLook> {
@@ -63,9 +80,11 @@ export class LookReader {
     ]);
 
     const whole = alpha ? withAlpha(color, alpha, alphaMap![1]) : color;
-    const tint = effectsOn(material).find((effect) => effect.meanColor)?.meanColor ?? [1, 1, 1];
+    const made = effectsOn(material).findLast(({ role }) => role);
+    const tint = made?.meanColor ?? [1, 1, 1];
     const look: Look = {
       ...facts,
+      declaredRole: made?.role ?? facts.declaredRole,
       color: [facts.color[0] * tint[0], facts.color[1] * tint[1], facts.color[2] * tint[2]],
       image: picture(whole),
       metalness: facts.metalness * metalness,
@@ -77,7 +96,7 @@ export class LookReader {
     // Engine objects would stop a look from being posted to a worker.
     for (const name of ['colorMap', 'alphaMap', 'metalnessMap', 'roughnessMap', 'occlusionMap'])
       Reflect.deleteProperty(look, name);
-    const read = { facts, look, waitingFor, occlusionImage: picture(occlusion) };
+    const read = { facts, look, made, waitingFor, occlusionImage: picture(occlusion) };
     if (!whole || facts.alphaMode !== 'mask') return read;
 
     const band = (size * size * 4) / PROBE_BANDS_PER_PICTURE;

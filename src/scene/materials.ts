@@ -3,17 +3,15 @@ import { radiusOf } from '../core/bounds.ts';
 import { isSameList } from '../core/lists.ts';
 import type { Geometry, Look } from '../core/part.ts';
 import { remember } from '../core/remember.ts';
-import { breathe, pause, type Work } from '../core/slices.ts';
+import { breathe, type Work } from '../core/slices.ts';
 import { eachItem } from '../core/steps.ts';
 import { GIVEN_ROLES } from './facts.ts';
 import type { SceneHost } from './host.ts';
 import { LookReader, type ReadLook } from './looks.ts';
 import { groupByGeometry, mergedPart, type Placement } from './placements.ts';
-import { classifyInSteps, measurePart, type Classification, type PartMeasure } from './roles/classify.ts';
+import { classifyInSteps, isRole, measurePart, type Classification, type PartMeasure } from './roles/classify.ts';
 import { selects } from './selector.ts';
 
-/** A call waits this long for a texture. One that takes longer is added when it arrives. */
-const TEXTURE_PATIENCE_MS = 3000;
 /** A material that no mesh uses keeps its patch this long, so that the next bullet need not compile it again. */
 const LINGER_MS = 3000;
 /** A material is judged by this many of its geometries, the largest. */
@@ -117,12 +115,7 @@ export class MaterialBook {
   readonly #hasLoaded = (texture: object): boolean => !!this.#host.describeTexture(texture);
 
   async #readOne(material: object, isPatient: () => boolean): Promise<void> {
-    let read = await this.#looks.read(material);
-    if (isPatient() && read.waitingFor.length) {
-      const deadlineMs = performance.now() + TEXTURE_PATIENCE_MS;
-      while (isPatient() && !read.waitingFor.every(this.#hasLoaded) && performance.now() < deadlineMs) await pause(30);
-      read = await this.#looks.read(material);
-    }
+    const read = await this.#looks.readWhenLoaded(material, isPatient);
     this.surveyed.set(material, { ...UNMEASURED, ...read, material, placements: [] });
   }
 
@@ -158,7 +151,7 @@ export class MaterialBook {
     let guess = this.#guesses.get(look) ?? UNMEASURED;
     if (look.diffuseTransmission)
       guess =
-        guess.role === 'leaf'
+        guess.role === 'leaf' || guess.role === 'plant' || isRole(look.declaredRole)
           ? { ...guess, thin: true }
           : { role: 'leaf', reason: 'its diffuse transmission', thin: true };
     for (const { option, selectors } of facts.roles.all.toReversed()) {

@@ -36,9 +36,10 @@ export interface Vertex {
   offset: Vec3;
   /** Out: moves only the point at which shadow maps are read. */
   shadowOffset: Vec3;
-  /** Out: interpolated into `Surface`. Bark and wood own A and B.xy; moss owns B.zw. Only what is set and read costs a varying. */
+  /** Out: interpolated into `Surface`. Bark and wood own A and B.xy; moss owns B.zw and C. Only what is set and read costs a varying. */
   varyingA: Vec4;
   varyingB: Vec4;
+  varyingC: Vec4;
 }
 
 /** Just before the alpha test. */
@@ -61,6 +62,7 @@ export interface Surface {
   pixel: Vec2;
   varyingA: Vec4;
   varyingB: Vec4;
+  varyingC: Vec4;
   /** What `Effect.foliage` computed: 1 on foliage and 0 on wood. It is 0 with no such effect, and 1 once given up. */
   foliage: number;
   /** The material's own occlusion map, which the engine applies. */

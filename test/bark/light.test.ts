@@ -105,7 +105,7 @@ test('bark is the same before and after lightForest, and in a clone', async () =
 
 test('each species tiles, keeps to its albedo and runs its own way', async () => {
   const species = await inPage(async () => {
-    const { BARK_SPECIES } = await load('/src/features/bark/species.ts');
+    const { BARK_SPECIES } = await load('/src/textures/bark-species.ts');
     const { generateSet } = await load('/src/textures/generate.ts');
     const size = 192;
     return Object.entries(BARK_SPECIES).map(([name, bark]) => {

@@ -44,3 +44,21 @@ export function mossShare(picture: Picture, left = 0, top = 0, width = picture.w
 export function stripes(even: number[], odd: number[]) {
   return { width: 64, height: 1, data: Array.from({ length: 64 }, (_, x) => (x & 4 ? odd : even)).flat() };
 }
+
+/** One mesh and one material, coloured by vertex. Its crown is orange, so that no test for green can find it. */
+export function addAutumnTree(stage) {
+  const crown = surface(7, 2, (u, v) => {
+    const radius = 1.5 * (1 - Math.abs(2 * v - 1));
+    return [
+      radius * Math.sin(2 * Math.PI * u),
+      v < 0.25 ? 6 : v < 0.75 ? 1.6 : 1.5,
+      radius * Math.cos(2 * Math.PI * u),
+    ];
+  });
+  const trunk = pole([0, 0, 0], [0, 2, 0], 0.3);
+  const geometry = merge([trunk, crown]);
+  const colours = Array.from(geometry.positions, (_, i) =>
+    i < trunk.positions.length ? [0.2, 0.07, 0.04][i % 3] : [0.7, 0.25, 0.02][i % 3],
+  );
+  return stage.add({ geometry: { ...geometry, colours }, material: { roughness: 0.9 } });
+}

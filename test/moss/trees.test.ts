@@ -2,13 +2,15 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { merge } from '../../demo/stage/geometry.ts';
 import { placementMatrix } from '../../demo/stage/maths.ts';
+import { atOnce } from '../../src/core/slices.ts';
 import { fromHalf } from '../../src/light/half.ts';
-import { cardsOf } from '../../src/features/moss/cards.ts';
+import { choosingCards } from '../../src/features/moss/cards.ts';
 import { checkedMoss, DEFAULT_AMOUNTS } from '../../src/features/moss/options.ts';
 import { luckOf, RootMap } from '../../src/features/moss/root-map.ts';
-import { findTrees } from '../../src/features/moss/trees.ts';
+import { findingTrees } from '../../src/features/moss/trees.ts';
 import { pole, tree } from './scenes.ts';
 
+const findTrees = (bodies, metresPerUnit) => atOnce(findingTrees(bodies, metresPerUnit));
 const body = ({ positions, indices }, placements = [{}]) => ({
   name: '',
 
@@ -18,7 +20,7 @@ const body = ({ positions, indices }, placements = [{}]) => ({
 const rootsOf = (trees) => trees.map(({ rootY }) => Math.round(rootY) + 0).sort((a, b) => a - b);
 const ROW = Array.from({ length: 20 }, (_, i) => ({ position: [9 * i, 0, 0] }));
 const cardsFor = (geometry, amounts = DEFAULT_AMOUNTS) =>
-  findTrees([body(geometry, ROW)], 1).flatMap((each) => cardsOf(each, amounts, 0, 1));
+  findTrees([body(geometry, ROW)], 1).flatMap((each) => atOnce(choosingCards(each, amounts, 0, 1)));
 
 test('trees merged into one mesh on a slope each have their own root', () => {
   const grove = merge([tree([0, 0, 0]), tree([5, 4, 0]), tree([9, 9, 3], 0, 0.2)]);
@@ -57,7 +59,8 @@ test('the root map holds the height of each tree near the eye, in a scene of any
     const map = new RootMap(0);
     map.setTrees(findTrees([{ name: '', geometry, transforms }], 1));
     for (const [x, y, z] of positions.slice(0, 3)) {
-      map.follow([x + 20, y, z], 1);
+      map.aim([x + 20, y, z], 1);
+      atOnce(map.catchingUp());
       const { width, data } = map.texture;
       const [column, row] = [x + 0.6 - map.frame[0], z - map.frame[1]].map((at) =>
         Math.floor(at * map.frame[2] * width),

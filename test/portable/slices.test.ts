@@ -1,12 +1,14 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { geometryArrays, merge } from '../../demo/stage/geometry.ts';
-import { atOnce } from '../../src/core/slices.ts';
+import { atOnce, inSlices } from '../../src/core/slices.ts';
 import { sorted } from '../../src/core/steps.ts';
-import { findingLimbs, findLimbs, loadLimbs } from '../../src/scene/limbs/limbs.ts';
+import { findingLimbs } from '../../src/scene/limbs/limbs.ts';
 import { tree } from '../moss/scenes.ts';
 import { inPage } from '../support/index.ts';
 
+const findLimbs = (geometry) => atOnce(findingLimbs(geometry));
+const loadLimbs = (geometry) => inSlices(findingLimbs(geometry));
 const grove = () => geometryArrays(merge([tree([0, 0, 0]), tree([6, 1, 0])]));
 
 test('a sliced sort gives what the built-in one gives, ties included', () => {

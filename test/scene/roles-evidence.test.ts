@@ -1,8 +1,9 @@
 import * as THREE from 'three';
 import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
 import { describe, expect, test } from 'vitest';
+import { atOnce } from '../../src/core/slices.ts';
 import { classifyMeasured, measurePart } from '../../src/scene/roles/classify.ts';
-import { foliageOf } from '../../src/scene/roles/foliage.ts';
+import { findingFoliage } from '../../src/scene/roles/foliage.ts';
 import { barkColor, crownCards, LEAF_GREEN, paint, speckle, trunkTube } from '../assets/fixtures.ts';
 import { ball, box, BROWN, cutOut, GREEN, GREY, hills, part, rolesOf, sheet, tinted, tree, trunk } from './parts.ts';
 
@@ -12,6 +13,7 @@ const [RED, GOLD, ORANGE] = [
   [0.7, 0.25, 0.02],
 ];
 const STEEL = { color: [0.56, 0.57, 0.58], metalness: 1, roughness: 0.35 };
+const foliageOf = (geometry, look) => atOnce(findingFoliage(geometry, look));
 const rod = () => new THREE.CylinderGeometry(0.02, 0.02, 1, 14);
 const inCentimetres = (parts) =>
   parts.map((own) => ({ ...own, transforms: own.transforms.map((value, i) => (i % 16 === 15 ? 1 : value * 100)) }));

@@ -61,11 +61,11 @@ function watch(geometry: Geometry): Supplied {
   return supplied;
 }
 
-const READER: VertexReader<Mesh> = {
+const READER: VertexReader<Mesh, Material> = {
   vertexCount: (mesh) => mesh.getTotalVertices(),
   edition: ({ geometry }) => supplies.get(geometry!)!.edition,
   isBatch: () => false,
-  shapes: (mesh) => [{ first: 0, geometry: readGeometry(mesh) }],
+  shapes: (mesh, material) => [{ first: 0, geometry: readGeometry(mesh, material) }],
   scale: (mesh) => scaleOf(mesh.computeWorldMatrix().m),
 };
 
@@ -86,13 +86,13 @@ function replaceBuffer(mesh: Mesh, channel: Channel, held: ChannelBuffer): void 
 }
 
 /** Gives a mesh's geometry a channel's attributes, up to date. */
-export function ensureChannel(mesh: AbstractMesh, channel: Channel): void {
+export function ensureChannel(mesh: AbstractMesh, material: Material, channel: Channel): void {
   const source = sourceOf(mesh);
   const { geometry } = source;
   if (!geometry?.getTotalVertices() || !source.subMeshes?.length) return;
   const held = remember(remember(supplies, geometry, watch).channels, channel, emptyBuffer);
   const { values } = held;
-  values.follow(READER, source);
+  values.follow(READER, source, material);
   if (held.version === values.version) return;
   held.version = values.version;
   if (held.buffer?.getData() === values.array) held.buffer.update(values.array);

@@ -39,7 +39,14 @@ export async function barkMaterial(request?: BarkRequest<BabylonBarkOptions>): P
   const { scene = EngineStore.LastCreatedScene, transcoderPath } = engineOptionsOf(request);
   if (!scene) throw new TypeError('barkMaterial: create a scene first.');
   const read = (bytes: ArrayBuffer, isColor: boolean) => readKtx2(bytes, isColor, scene, transcoderPath);
-  return createBark(hostOf(scene).patcher, request, { owner: scene, read }, (name) =>
-    Object.assign(new PBRMaterial(name, scene), { metallic: 0, roughness: 1 }),
+  return createBark(
+    hostOf(scene).patcher,
+    request,
+    { owner: scene, read },
+    {
+      create: (name): PBRMaterial => Object.assign(new PBRMaterial(name, scene), { metallic: 0, roughness: 1 }),
+      copy: (material) => material.clone(material.name),
+      host: () => hostOf(scene),
+    },
   );
 }

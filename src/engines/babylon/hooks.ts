@@ -172,7 +172,7 @@ export class MaterialHooks {
 
   supply(mesh: AbstractMesh): void {
     const channels = isNode(this.material) ? undefined : (this.next ?? this.shown)?.channels;
-    for (let i = 0; channels && i < channels.length; i++) ensureChannel(mesh, channels[i]);
+    for (let i = 0; channels && i < channels.length; i++) ensureChannel(mesh, this.material, channels[i]);
   }
 
   #refresh(): SceneContext {

@@ -33,9 +33,10 @@ interface BatchedRange {
 }
 
 /** BatchedMesh has no public list of its geometries. */
-function batchedShapes(mesh: BatchedMesh): ReturnType<VertexReader<Mesh>['shapes']> {
+function batchedShapes(mesh: BatchedMesh, material?: Material): ReturnType<VertexReader<Mesh, Material>['shapes']> {
   const { index, attributes } = mesh.geometry;
   const positions = floats(attributes.position, 3);
+  const painted = material && readGeometry(mesh.geometry, material, []);
   const ranges = (mesh as unknown as { _geometryInfo: BatchedRange[] })._geometryInfo;
   return ranges
     .filter(({ active }) => active)
@@ -44,17 +45,20 @@ function batchedShapes(mesh: BatchedMesh): ReturnType<VertexReader<Mesh>['shapes
       geometry: {
         positions: positions.slice(3 * vertexStart, 3 * (vertexStart + vertexCount)),
         indices: new Uint32Array(count).map((_, i) => (index ? index.array[start + i] - vertexStart : i)),
+        uvs: painted?.uvs?.slice(2 * vertexStart, 2 * (vertexStart + vertexCount)),
+        colors: painted?.colors?.slice(3 * vertexStart, 3 * (vertexStart + vertexCount)),
       },
     }));
 }
 
 const isBatch = (mesh: Mesh): mesh is BatchedMesh => 'isBatchedMesh' in mesh;
 
-const READER: VertexReader<Mesh> = {
+const READER: VertexReader<Mesh, Material> = {
   vertexCount: ({ geometry }) => geometry.attributes.position.count,
   edition: ({ geometry }) => editionOf(geometry.attributes.position) + editionOf(geometry.index),
   isBatch,
-  shapes: (mesh) => (isBatch(mesh) ? batchedShapes(mesh) : [{ first: 0, geometry: readGeometry(mesh.geometry) }]),
+  shapes: (mesh, material) =>
+    isBatch(mesh) ? batchedShapes(mesh, material) : [{ first: 0, geometry: readGeometry(mesh.geometry, material) }],
   scale: ({ matrixWorld }) => scaleOf(matrixWorld.elements),
 };
 
@@ -74,12 +78,12 @@ const emptyBuffer = (channel: Channel): ChannelBuffer => ({
 });
 
 /** Gives a mesh's geometry a channel's attributes, up to date. Nothing if it has no vertices yet. */
-export function ensureChannel(mesh: Mesh, channel: Channel): ChannelBuffer | undefined {
+export function ensureChannel(mesh: Mesh, material: Material, channel: Channel): ChannelBuffer | undefined {
   const { geometry } = mesh;
   if (!geometry.attributes.position?.count) return undefined;
   const held = remember(remember(buffers, geometry, noBuffers), channel, emptyBuffer);
   const { values } = held;
-  values.follow(READER, mesh);
+  values.follow(READER, mesh, material);
   if (held.buffer.array !== values.array) {
     held.buffer = new InterleavedBuffer(values.array, channel.stride);
     held.attributes = channel.attributes.map(

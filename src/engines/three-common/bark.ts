@@ -1,13 +1,14 @@
-import { NoColorSpace, RepeatWrapping, SRGBColorSpace, type CompressedTexture, type Material } from 'three';
+import { NoColorSpace, RepeatWrapping, Scene, SRGBColorSpace, type CompressedTexture, type Material } from 'three';
 import { createBark, engineOptionsOf, type BarkRequest } from '../../features/bark/material.ts';
 import { effectsOn } from '../../patch/attach.ts';
 import type { EngineTexture } from '../../patch/effect.ts';
 import type { Patcher } from '../../patch/patcher.ts';
 import { ANISOTROPY } from '../../core/texture.ts';
+import type { SceneHost } from '../../scene/host.ts';
 import type { AnyRenderer } from './host.ts';
 
 export interface ThreeBarkOptions {
-  /** Needed for KTX2 alone, to choose a format that the GPU has. */
+  /** Needed for KTX2, to choose a format that the GPU has, and for `over`, to read its textures. */
   renderer?: AnyRenderer;
   /** The folder of `basis_transcoder.js` and `.wasm`, where three's KTX2Loader does not find them by itself. */
   transcoderPath?: string;
@@ -34,6 +35,7 @@ async function readKtx2(bytes: ArrayBuffer, isColor: boolean, options: ThreeBark
 export async function createThreeBark<Made extends Material>(
   patcher: Patcher<Material>,
   request: BarkRequest<ThreeBarkOptions> | undefined,
+  hostOf: (scene: Scene, renderer: never) => SceneHost,
   create: (name: string) => Made,
 ): Promise<Made> {
   const options = engineOptionsOf(request);
@@ -41,7 +43,13 @@ export async function createThreeBark<Made extends Material>(
     const turn = () => readKtx2(bytes, isColor, options);
     return (queue = queue.then(turn, turn));
   };
-  const material = await createBark(patcher, request, { owner: options.renderer ?? patcher, read }, create);
+  const host = (): SceneHost => {
+    if (!options.renderer)
+      throw new TypeError('barkMaterial: over needs the renderer, as barkMaterial({ over, renderer }).');
+    return hostOf(new Scene(), options.renderer as never);
+  };
+  const maker = { create, copy: (original: Made) => original.clone(), host };
+  const material = await createBark(patcher, request, { owner: options.renderer ?? patcher, read }, maker);
   const inputs = effectsOn(material).flatMap((effect) => Object.values(effect.inputs ?? {}));
   // three uploads a texture again if another material still draws with it.
   material.addEventListener('dispose', () => inputs.forEach((input) => input?.native?.dispose()));

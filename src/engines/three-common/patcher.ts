@@ -152,7 +152,7 @@ export abstract class ThreePatcher<
     if (!this.#hasChannels) return;
     for (const host of this.#liveHosts())
       forEachShown(host, (mesh, material) => {
-        for (const channel of this.patched.get(material)?.shown?.channels ?? []) ensureChannel(mesh, channel);
+        for (const channel of this.patched.get(material)?.shown?.channels ?? []) ensureChannel(mesh, material, channel);
       });
   }
 

@@ -87,7 +87,7 @@ function overrides(material: Material, covered: Record<string, unknown>): object
     setupPosition(this: Loose, builder: NodeBuilder): unknown {
       const { channels } = drawing.shown!;
       const supply = ({ object }: Pick<NodeFrame, 'object'>): void => {
-        for (let i = 0; i < channels.length; i++) ensureChannel(object as Mesh, channels[i]);
+        for (let i = 0; i < channels.length; i++) ensureChannel(object as Mesh, material, channels[i]);
       };
       supply(builder);
       if (channels.length) OnBeforeObjectUpdate(supply);

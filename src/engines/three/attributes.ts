@@ -20,8 +20,14 @@ function createCarrier(source: BufferGeometry, upload: Upload): Mesh {
 }
 
 /** three uploads only a geometry's listed attributes, and before it draws. Rendering a hidden mesh uploads ours. */
-export function uploadChannel(renderer: WebGLRenderer, camera: Camera, mesh: Mesh, channel: Channel): void {
-  const held = ensureChannel(mesh, channel);
+export function uploadChannel(
+  renderer: WebGLRenderer,
+  camera: Camera,
+  mesh: Mesh,
+  material: Material,
+  channel: Channel,
+): void {
+  const held = ensureChannel(mesh, material, channel);
   if (!held) return;
   const upload = renderer.properties.get(held) as Upload;
   if (upload.version === held.values.version) return;

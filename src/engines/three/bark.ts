@@ -1,9 +1,9 @@
 import { MeshStandardMaterial } from 'three';
 import type { BarkRequest } from '../../features/bark/material.ts';
 import { createThreeBark, type ThreeBarkOptions } from '../three-common/bark.ts';
-import { patcher } from './patcher.ts';
+import { hostOf, patcher } from './patcher.ts';
 
 /** A stock material whose bark follows the limbs of any mesh. Give a species, a packed set's URL, or options. */
 export function barkMaterial(request?: BarkRequest<ThreeBarkOptions>): Promise<MeshStandardMaterial> {
-  return createThreeBark(patcher, request, (name) => new MeshStandardMaterial({ name }));
+  return createThreeBark(patcher, request, hostOf, (name) => new MeshStandardMaterial({ name }));
 }

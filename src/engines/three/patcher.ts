@@ -99,7 +99,8 @@ class HookedMaterial extends PatchedMaterial {
   }
 
   #beforeDraw(renderer: WebGLRenderer, scene: Scene, camera: Camera, mesh: Mesh, shown: Composition): void {
-    for (let i = 0; i < shown.channels.length; i++) uploadChannel(renderer, camera, mesh, shown.channels[i]);
+    for (let i = 0; i < shown.channels.length; i++)
+      uploadChannel(renderer, camera, mesh, this.material, shown.channels[i]);
     this.#context = hostOf(scene, renderer).context.refreshFor(renderer.info.render.frame);
     this.hasProgram = true;
     const uniform = this.#uniforms[IDENTITY];

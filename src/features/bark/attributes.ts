@@ -1,8 +1,10 @@
 import { remember } from '../../core/remember.ts';
-import { findLimbs } from '../../scene/limbs/limbs.ts';
+import { inSlices, type Work } from '../../core/slices.ts';
+import { eachIndex } from '../../core/steps.ts';
+import { findingLimbs } from '../../scene/limbs/limbs.ts';
 import type { Geometry, Point } from '../../core/part.ts';
 
-const ofFullMeshes = new WeakMap<Geometry, [Float32Array, Float32Array]>();
+const ofFullMeshes = new WeakMap<Geometry, Promise<Float32Array[]>>();
 
 /**
  * What `barkVertex` reads, in the mesh's own units so that any instance can scale it.
@@ -11,19 +13,21 @@ const ofFullMeshes = new WeakMap<Geometry, [Float32Array, Float32Array]>();
  * from the root, split into its parts with and across the trunk's direction.
  * B: clearance and lean at a joint; then twice the trunk's axis (0 to 2) plus how nearly the limb follows it (0 to 1).
  */
-export function barkAttributes(geometry: Geometry, meshScale: Point): [Float32Array, Float32Array] {
+export async function barkAttributes(geometry: Geometry, meshScale: Point): Promise<Float32Array[]> {
   const { simplified } = geometry;
-  if (simplified) {
-    const [a, b] = remember(ofFullMeshes, simplified.geometry, (full) => barkAttributes(full, meshScale));
-    return [simplified.carry(a, 4), simplified.carry(b, 4)];
-  }
+  if (!simplified) return inSlices(measuringLimbs(geometry, meshScale));
+  const full = await remember(ofFullMeshes, simplified.geometry, (own) => barkAttributes(own, meshScale));
+  return full.map((values) => simplified.carry(values, 4));
+}
+
+function* measuringLimbs(geometry: Geometry, meshScale: Point): Work<Float32Array[]> {
   const sizes = meshScale.map((size) => Math.abs(size) || 1);
-  const limbs = findLimbs(geometry, sizes as unknown as Point);
+  const limbs = yield* findingLimbs(geometry, sizes as unknown as Point);
   const { mainAxis, radii, angles, distances, uprights } = limbs;
   const upright = sizes[mainAxis];
   const level = Math.sqrt((sizes[0] * sizes[1] * sizes[2]) / upright);
   const [a, b] = [new Float32Array(4 * radii.length), new Float32Array(4 * radii.length)];
-  for (let vertex = 0; vertex < radii.length; vertex++) {
+  yield* eachIndex(radii.length, (vertex) => {
     const follows = limbs.axes[3 * vertex + mainAxis] ** 2;
     const radius = radii[vertex] / (Math.sqrt(level * upright) * (1 - follows) + level * follows);
     const at = 4 * vertex;
@@ -34,6 +38,6 @@ export function barkAttributes(geometry: Geometry, meshScale: Point): [Float32Ar
     b[at] = limbs.clearances[vertex];
     b[at + 1] = limbs.leans[vertex];
     b[at + 2] = 2 * mainAxis + follows;
-  }
+  });
   return [a, b];
 }

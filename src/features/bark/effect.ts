@@ -7,6 +7,7 @@ import {
 } from '../../generated/bark/depth.ts';
 import { barkMapping, barkVertex, limbPoint } from '../../generated/bark/mapping.ts';
 import {
+  barkBesideFoliage,
   barkSurface,
   flatBark,
   generatedBark,
@@ -19,22 +20,9 @@ import {
 import type { Tier } from '../../light/tiers.ts';
 import type { ShaderCode } from '../../patch/code.ts';
 import type { Effect, PatchTexture } from '../../patch/effect.ts';
-import type { Rgb } from '../../core/part.ts';
+import { barkInputs, type BarkSet } from '../../textures/bark.ts';
 import { barkAttributes } from './attributes.ts';
 import { columnAttributes } from './column.ts';
-
-/** A tile that is ready to bind. */
-export interface BarkSet {
-  color: PatchTexture;
-  /** A scan has one. A generated set keeps its normals in `packed`. */
-  normal?: PatchTexture;
-  packed: PatchTexture;
-  /** Width and height. The height is negative where the top row comes first. */
-  tileMetres: readonly [number, number];
-  /** Zero where there is no height map. */
-  reliefMetres: number;
-  meanColor: Rgb;
-}
 
 export interface BarkBase {
   color: PatchTexture;
@@ -46,6 +34,8 @@ export interface BarkPlacing {
   seed?: number;
   metresPerUnit?: number;
   base?: BarkBase;
+  /** The material covers foliage too, which keeps its own look. */
+  withFoliage?: boolean;
 }
 
 const GENERATED = {
@@ -65,29 +55,26 @@ const present = (...steps: (ShaderCode | false | undefined)[]): ShaderCode[] => 
 
 /** Later steps may take `LimbPoint`, `BarkMapping` and `BarkSample`, which holds the bark's height. */
 export function barkEffect(set: BarkSet, tier: Tier, placing: BarkPlacing = {}): Effect {
-  const { seed = 0, metresPerUnit = 1, base } = placing;
+  const { seed, metresPerUnit, base, withFoliage } = placing;
   const { read, detail, parallax, shadow } = set.normal ? SCANNED : GENERATED;
   const deep = tier === 'high' && set.reliefMetres > 0;
+  const lay = withFoliage ? barkBesideFoliage : barkSurface;
   const shared = {
     kind: 'base',
     inherent: true,
+    role: withFoliage ? 'plant' : 'bark',
+    furrowed: true,
     attributes: barkAttributes,
     roughAttributes: columnAttributes,
-    meanColor: set.meanColor,
+    meanColor: withFoliage ? undefined : set.meanColor,
     inputs: {
-      barkColor: set.color,
-      barkNormal: set.normal,
-      barkPacked: set.packed,
-      barkTileMetres: set.tileMetres,
-      barkRelief: set.reliefMetres,
-      barkSeed: seed,
-      barkMetresPerUnit: metresPerUnit,
+      ...barkInputs(set, seed, metresPerUnit),
       barkBase: base?.color,
       barkBaseNormal: base?.normal,
       barkBaseMetres: base?.heightMetres,
     },
   } as const;
-  const flat = { vertex: [barkVertex], surface: [limbPoint, barkMapping, flatBark, stainedBark, barkSurface] };
+  const flat = { vertex: [barkVertex], surface: [limbPoint, barkMapping, flatBark, stainedBark, lay] };
   return {
     ...shared,
     steps: {
@@ -102,10 +89,10 @@ export function barkEffect(set: BarkSet, tier: Tier, placing: BarkPlacing = {}):
         base && barkBaseColor,
         base?.normal && barkBaseRelief,
         tier !== 'low' && detail,
-        barkSurface,
+        lay,
       ),
-      sun: present(deep && shadow),
+      sun: present(deep && !withFoliage && shadow),
     },
-    fallback: base ? barkEffect(set, tier, { seed, metresPerUnit }) : { ...shared, steps: flat },
+    fallback: base ? barkEffect(set, tier, { ...placing, base: undefined }) : { ...shared, steps: flat },
   };
 }

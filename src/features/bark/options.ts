@@ -9,7 +9,7 @@ import {
   type Rule,
 } from '../../core/options.ts';
 import { TIERS, type Tier } from '../../core/tier.ts';
-import { BARK_SPECIES, type BarkSpecies } from './species.ts';
+import { BARK_SPECIES, type BarkSpecies } from '../../textures/bark-species.ts';
 
 type Address = string | URL;
 
@@ -38,6 +38,8 @@ export interface BarkOptions {
   reliefMetres?: number;
   /** Maps for the foot of the trunk, on the mesh's own UVs (v = 0 at the image's top), and how far up they reach. */
   base?: { color: Address; normal?: Address; heightMetres: number };
+  /** The material of a tree whose trunk and foliage share it. The result is a copy of it, with bark on the wood alone. */
+  over?: object;
   /** Default: chosen for the device. */
   quality?: Tier;
   /** A whole number: another seed, another tile. Default 0. */
@@ -75,6 +77,7 @@ export function readBarkOptions(given: BarkOptions | Address = {}): BarkOptions 
   if (sources.length > 1) throw new TypeError(`${CALL}: give ${sources.join(' or ')}, not both.`);
   checked(CALL, given, {
     url: ADDRESS,
+    over: ['a material', (value: { clone?: unknown }) => typeof value?.clone === 'function'],
     reliefMetres: between(0, 0.3, 'metres'),
     metresPerUnit: between(0.0001, 1000),
     quality: oneOf(TIERS),

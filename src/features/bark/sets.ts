@@ -1,41 +1,15 @@
 /** From checked options to textures. */
 import type { Tier } from '../../light/tiers.ts';
-import type { PatchTexture } from '../../patch/effect.ts';
-import { generateSet, tilingTexture } from '../../textures/generate.ts';
+import { generatedBarkSet, meanColorOf, TEXELS_PER_METRE, type BarkSet } from '../../textures/bark.ts';
+import { tilingTexture } from '../../textures/generate.ts';
 import { fetchAs, loadMap, loadSurfaceParts, type Ktx2Reader, type MapSource } from '../../textures/load.ts';
 import { parseManifest } from '../../textures/manifest.ts';
-import type { Rgb } from '../../core/part.ts';
-import type { BarkBase, BarkSet } from './effect.ts';
+import type { BarkBase } from './effect.ts';
 import type { BarkMaps, BarkOptions } from './options.ts';
-import { BARK_SPECIES, type BarkSpecies } from './species.ts';
 
-const TEXELS_PER_METRE = 1024;
 const SCAN_RELIEF_METRES = 0.02;
-/** A generated tile is sharp at either size, and the larger repeats less. A scan at 1K is blurred close up. */
-const GENERATED_SIZE: Record<Tier, number> = { low: 1024, medium: 1024, high: 2048 };
+/** A scan at 1K is blurred close up. */
 const SCAN_SIZE: Record<Tier, number> = { low: 1024, medium: 2048, high: 2048 };
-
-/** Stands in for a compressed map, whose texels cannot be read. */
-const TYPICAL_BARK: Rgb = [0.15, 0.12, 0.09];
-
-function meanColorOf(texture: PatchTexture): Rgb {
-  if (texture.kind === 'engine') return TYPICAL_BARK;
-  const samples = 1000;
-  const sum = [0, 0, 0];
-  for (let sample = 0; sample < samples; sample++) {
-    const texel = Math.floor(((sample * 0.618034) % 1) * texture.width * texture.height);
-    for (let channel = 0; channel < 3; channel++) sum[channel] += (texture.data[4 * texel + channel] / 255) ** 2.2;
-  }
-  return [sum[0] / samples, sum[1] / samples, sum[2] / samples];
-}
-
-export function generatedBarkSet(species: BarkSpecies, tier: Tier, seed = 0, relief?: number): BarkSet {
-  const { texel, reliefMetres: natural } = BARK_SPECIES[species];
-  const reliefMetres = relief ?? natural;
-  const sizeMetres = GENERATED_SIZE[tier] / TEXELS_PER_METRE;
-  const { color, surface } = generateSet({ texel, sizeMetres, reliefMetres }, seed, GENERATED_SIZE[tier]);
-  return { color, packed: surface, tileMetres: [sizeMetres, sizeMetres], reliefMetres, meanColor: meanColorOf(color) };
-}
 
 type ScanOptions = Pick<BarkOptions, 'sizeMetres' | 'reliefMetres'>;
 

@@ -8,6 +8,7 @@ import type { SceneContext } from '../../scene/context.ts';
 import { wetEffect } from '../../scene/wet.ts';
 import type { Rgb } from '../../core/part.ts';
 import type { Role } from '../../scene/roles/classify.ts';
+import { foliageEffect } from '../../scene/effects/foliage.ts';
 import { alphaMips, facingEffect, leafEffect } from '../../scene/effects/leaf.ts';
 import type { MaterialPlan } from './plan.ts';
 
@@ -93,7 +94,8 @@ export function forestEffects(shared: SharedInputs, read?: ReadLook, plan?: Mate
   if (read && plan?.leaf) {
     const mips = read.alphaLevels && alphaMips(read.alphaLevels, read.look.alphaCutoff);
     effects.push(leafEffect(plan.leaf, shared.context.sun, mips));
-    if (plan.thin && !plan.tagged && plan.role === 'leaf') effects.push(facingEffect);
+    if (plan.thin && !plan.tagged) effects.push(facingEffect);
+    if (plan.role === 'plant') effects.push(foliageEffect(read.look));
   }
   if (shared.debug) {
     const inputs = {

@@ -30,14 +30,15 @@ function darkensRoot({ positions, colors }: Geometry): boolean {
 
 export function planMaterial(surveyed: SurveyedMaterial, options: LightForestOptions): MaterialPlan {
   const { look, placements, role, reason, thin } = surveyed;
-  const tagged = role === 'leaf' && !!look.diffuseTransmission;
-  const shaped = { ...(thin ? THIN_LEAF : SOLID_CROWN), greenOnly: +(role === 'plant') };
+  const leafy = role === 'leaf' || role === 'plant';
+  const tagged = leafy && !!look.diffuseTransmission;
+  const optics = tagged ? taggedLeaf(surveyed) : thin ? THIN_LEAF : SOLID_CROWN;
   return {
     role,
     reason,
     tagged,
     thin,
-    leaf: tagged ? taggedLeaf(surveyed) : role === 'leaf' || role === 'plant' ? shaped : undefined,
+    leaf: leafy ? { ...optics, withWood: +(role === 'plant') } : undefined,
     repairs: options.repair === false ? {} : repairsFor(role, look),
     darkensRoot: !!placements.length && darkensRoot(placements[0].geometry),
   };

@@ -1,6 +1,6 @@
 /** Draws the hanging cards' atlas strand by strand: branching growth suits a pen better than a pixel shader. */
 import { randomAt, type Random } from './random.ts';
-import { atOnce, type Work } from '../../core/slices.ts';
+import type { Work } from '../../core/slices.ts';
 import { vec3 } from '../../shading/gpu.ts';
 import type { Image, Rgb } from '../../core/part.ts';
 
@@ -205,8 +205,4 @@ export function* drawingMossCards(size: number, seed: number): Work<Image> {
   for (const region of BEARD_REGIONS) yield* drawBeard(pen, region);
   yield* drawFern(pen);
   return pen.image;
-}
-
-export function drawMossCards(size: number, seed: number): Image {
-  return atOnce(drawingMossCards(size, seed));
 }

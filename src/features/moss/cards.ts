@@ -1,5 +1,5 @@
 /** Chooses where one tree's cards hang. */
-import { atOnce, type Work } from '../../core/slices.ts';
+import type { Work } from '../../core/slices.ts';
 import { eachItem, sorted } from '../../core/steps.ts';
 import { clamp, cross, length, mix, normalize, smoothstep, vec3, type Vec3 } from '../../shading/gpu.ts';
 import type { CardKind } from './card-shapes.ts';
@@ -153,9 +153,4 @@ export function* choosingCards(
     yield;
   }
   return cards;
-}
-
-/** `choosingCards`, all at once. */
-export function cardsOf(...given: Parameters<typeof choosingCards>): Card[] {
-  return atOnce(choosingCards(...given));
 }

@@ -1,8 +1,9 @@
 /** growMoss, for any engine. */
+import { scaleOf } from '../../core/maths.ts';
+import type { Point } from '../../core/part.ts';
 import { inSlices, type Work } from '../../core/slices.ts';
 import { eachItem } from '../../core/steps.ts';
-import { BarkSample } from '../../generated/bark/bark.ts';
-import { effectsOn } from '../../patch/attach.ts';
+import { foliageEffect } from '../../scene/effects/foliage.ts';
 import type { SceneHost } from '../../scene/host.ts';
 import { MaterialPatches } from '../../scene/patches.ts';
 import { mergedPart } from '../../scene/placements.ts';
@@ -35,16 +36,23 @@ const DEFAULTS: Required<GrowMossValues> = {
 /** Ground faces up everywhere, so it needs less to be half covered. */
 const VIGOR: Record<Substrate, number> = { tree: 2.25, rock: 1.8, ground: 1.1 };
 
+const MOST_ASKED_WHICH_WAY_UP = 64;
+
 const substrateOf = ({ role }: SurveyedMaterial): Substrate => (role === 'ground' || role === 'rock' ? role : 'tree');
 
-const hasOwnBase = (material: object): boolean => effectsOn(material).some(({ kind }) => kind === 'base');
+/** The axis of a material's meshes that most often points up. Models are made with Y up or with Z up. */
+function uprightOf({ placements }: SurveyedMaterial): Point {
+  const rises = [0, 0, 0];
+  for (const { transforms: m } of placements.slice(0, MOST_ASKED_WHICH_WAY_UP))
+    for (let axis = 0; axis < 3; axis++) rises[axis] += m[4 * axis + 1] / scaleOf(m)[axis] || 0;
+  const up = rises.map(Math.abs).indexOf(Math.max(...rises.map(Math.abs)));
+  const sign = Math.sign(rises[up]) || 1;
+  return [up === 0 ? sign : 0, up === 1 ? sign : 0, up === 2 ? sign : 0];
+}
 
-const isOwnBark = (material: object): boolean =>
-  effectsOn(material).some(({ steps }) => steps.surface?.some(({ returns }) => returns === BarkSample));
-
-function inverseLuminanceOf({ material, look, placements }: SurveyedMaterial): number {
+function inverseLuminanceOf({ made, look, placements }: SurveyedMaterial): number {
   const placement = placements.find(({ transforms }) => transforms.length);
-  if (!placement || !look.image || hasOwnBase(material)) return 0;
+  if (!placement || !look.image || made) return 0;
   return 1 / Math.max(measurePart(mergedPart(look, [placement])).luminance, 0.005) || 0;
 }
 
@@ -79,11 +87,13 @@ export class Moss extends MossCapability<GrowMossOptions> {
   protected *cover(chosen: readonly SurveyedMaterial[]): Work {
     const bodies: Body[] = [];
     for (const surveyed of chosen) {
-      const substrate = substrateOf(surveyed);
-      const kind = { leafy: surveyed.role === 'plant', lump: substrate === 'rock' };
-      yield* eachItem(substrate === 'ground' ? [] : surveyed.placements, ({ geometry, transforms, name, ...it }) => {
-        if (!(it.fault || it.decoration || it.distant)) bodies.push({ geometry, transforms, name, ...kind });
-      });
+      const plant = surveyed.role === 'plant' ? surveyed.look : undefined;
+      yield* eachItem(
+        substrateOf(surveyed) === 'tree' ? surveyed.placements : [],
+        ({ geometry, transforms, name, ...it }) => {
+          if (!(it.fault || it.decoration || it.distant)) bodies.push({ geometry, transforms, name, plant });
+        },
+      );
     }
     const trees = yield* this.changedTrees(bodies);
     if (trees) this.#roots.setTrees(trees);
@@ -123,7 +133,7 @@ export class Moss extends MossCapability<GrowMossOptions> {
   }
 
   #attach(surveyed: SurveyedMaterial): void {
-    const { material, role } = surveyed;
+    const { material, role, look, made } = surveyed;
     const { tier } = this;
     const substrate = substrateOf(surveyed);
     const { seed = 0, mapping, uvMetres = [1, 1] } = this.options;
@@ -134,12 +144,15 @@ export class Moss extends MossCapability<GrowMossOptions> {
       habit,
       tier,
       tile: mossTile(species, seed, tier === 'high' ? 2048 : 1024),
-      roots: substrate === 'ground' ? undefined : this.#roots,
-      uvMetres: mapping === 'uv' && !hasOwnBase(material) ? uvMetres : undefined,
+      roots: substrate === 'tree' ? this.#roots : undefined,
+      // Stone has no grain, so any way up will do.
+      upright: substrate === 'tree' ? uprightOf(surveyed) : substrate === 'rock' ? [0, 1, 0] : undefined,
+      uvMetres: mapping === 'uv' && !made ? uvMetres : undefined,
       leafy: role === 'plant',
-      furrowed: isOwnBark(material),
+      furrowed: made?.furrowed,
     });
-    this.#covered.set(material, { surveyed, role, inverseLuminance, habit }, [effect, wetEffect]);
+    const effects = [effect, wetEffect, ...(role === 'plant' ? [foliageEffect(look)] : [])];
+    this.#covered.set(material, { surveyed, role, inverseLuminance, habit }, effects);
   }
 
   #habitOf({ surveyed, inverseLuminance }: Pick<Covered, 'surveyed' | 'inverseLuminance'>): object {
@@ -150,11 +163,11 @@ export class Moss extends MossCapability<GrowMossOptions> {
       // On the ground it is mixed with litter.
       color: substrate === 'ground' ? color.map((value) => 0.7 * value) : color,
       vigor: VIGOR[substrate] * Math.sqrt(age) * (0.55 + 0.75 * climate),
-      rainSide: [rainFrom[0] / level, 0, rainFrom[2] / level],
+      // Stone stays damp all round.
+      rainSide: substrate === 'rock' ? [0, 0, 0] : [rainFrom[0] / level, 0, rainFrom[2] / level],
       bandMetres: 1 + 6 * climate ** 1.5,
       shift: [0.618, 0.755, 0.57].map((step) => 100 * ((step * (this.options.seed ?? 0)) % 1)),
-      // Stone stays damp all the way up.
-      aloft: substrate === 'rock' ? 0.8 : 0.12 + 0.45 * climate ** 2,
+      aloft: 0.12 + 0.45 * climate ** 2,
       lichen: substrate === 'ground' ? 0 : 1.45 * (lichen * age) ** 0.3,
       patchMetres: substrate === 'ground' ? 2.4 : 1,
       inverseLuminance,

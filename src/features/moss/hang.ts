@@ -1,4 +1,5 @@
 /** hangMoss, for any engine. */
+import type { Image } from '../../core/part.ts';
 import { finishWithin, inSlices, type Work } from '../../core/slices.ts';
 import { eachItem, sorted } from '../../core/steps.ts';
 import type { DataTexture } from '../../core/texture.ts';
@@ -14,7 +15,7 @@ import { distanceBetween } from '../../scene/viewers.ts';
 import { wetEffect } from '../../scene/wet.ts';
 import { length, vec3 } from '../../shading/gpu.ts';
 import { MossCapability } from './capability.ts';
-import { drawMossCards } from './card-atlas.ts';
+import { drawingMossCards } from './card-atlas.ts';
 import { CARD_KINDS, cardShape, type CardKind, type CardShape } from './card-shapes.ts';
 import { choosingCards, type Card } from './cards.ts';
 import {
@@ -68,9 +69,9 @@ export class HangingMoss extends MossCapability<HangMossOptions> {
   #choosing: Promise<void> | undefined;
   #retractWind = (): void => {};
 
-  static hang(host: SceneHost, options: HangMossOptions, createDrawer: CreateCardDrawer): Promise<HangingMoss> {
+  static async hang(host: SceneHost, options: HangMossOptions, createDrawer: CreateCardDrawer): Promise<HangingMoss> {
     const moss = new HangingMoss(host, checkedMoss('hangMoss', options));
-    moss.#addMeshes(createDrawer);
+    moss.#addMeshes(createDrawer, await inSlices(drawingMossCards(moss.#limits.texels, options.seed ?? 0)));
     moss.set(moss.options);
     return moss.begin();
   }
@@ -96,12 +97,13 @@ export class HangingMoss extends MossCapability<HangMossOptions> {
 
   protected *cover(chosen: readonly SurveyedMaterial[]): Work {
     const bodies: Body[] = [];
-    for (const { role, placements } of chosen) {
+    for (const { role, look, placements } of chosen) {
+      const plant = role === 'plant' ? look : undefined;
       yield* eachItem(placements, (placement) => {
         const { geometry, transforms, name, visible, animated, distant, moves, mesh, material } = placement;
         // A tree that moves is falling or carried.
         if (!isUsable(placement) || !visible || animated || distant || moves) return;
-        if (this.answer(mesh, material) !== false) bodies.push({ geometry, transforms, name, leafy: role === 'plant' });
+        if (this.answer(mesh, material) !== false) bodies.push({ geometry, transforms, name, plant });
       });
     }
     const trees = yield* this.changedTrees(bodies);
@@ -137,15 +139,11 @@ export class HangingMoss extends MossCapability<HangMossOptions> {
     if (!finishWithin(work, IN_FRAME_MS)) this.#choosing = inSlices(work).finally(() => (this.#choosing = undefined));
   }
 
-  #addMeshes(createDrawer: CreateCardDrawer): void {
-    const { texels, capacity } = this.#limits;
+  #addMeshes(createDrawer: CreateCardDrawer, atlas: Image): void {
+    const { capacity } = this.#limits;
     const { facts, sun } = this.context;
     const shape = { kind: '2d', format: 'srgba8', wrap: 'clamp', mipmaps: true, depth: 1, version: 0 } as const;
-    const drawer = createDrawer(
-      'oldgrowth hanging moss',
-      { ...shape, ...drawMossCards(texels, this.options.seed ?? 0) },
-      ALPHA_CUTOFF,
-    );
+    const drawer = createDrawer('oldgrowth hanging moss', { ...shape, ...atlas }, ALPHA_CUTOFF);
     facts.materials.set(drawer.material, { role: 'leaf', reason: 'hangMoss made it', thin: true, hangs: true });
     const hanging: Effect = {
       kind: 'wind',

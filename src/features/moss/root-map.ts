@@ -3,7 +3,7 @@
  * its luck (B). A vertex reads it, so the meshes need no attribute and may be merged, instanced or off their origin.
  */
 import { toHalf } from '../../light/half.ts';
-import { atOnce, type Work } from '../../core/slices.ts';
+import type { Work } from '../../core/slices.ts';
 import { eachIndex, eachItem, sorted } from '../../core/steps.ts';
 import type { DataTexture } from '../../core/texture.ts';
 import { clamp, mix, type Vec3 } from '../../shading/gpu.ts';
@@ -22,9 +22,11 @@ const TREES_A_STEP = 32;
 /** The trunk that bears an average load. */
 const TYPICAL_RADIUS_METRES = 0.3;
 
-/** How much more moss than usual a tree bears, as a share: by chance, and by its size. */
-export function luckOf({ start, radius }: Tree, seed: number): number {
-  return randomAt(start, seed)(-0.27, 0.27) + clamp(0.17 * Math.log2(radius / TYPICAL_RADIUS_METRES), -0.35, 0.35);
+/** How much more moss than usual a tree bears, as a share: by its size, and by the luck of the spot where it grows. */
+export function luckOf(tree: Tree, seed: number): number {
+  // A log takes its moss with it.
+  const spot = isLying(tree) ? 0 : randomAt(tree.start, seed)(-0.27, 0.27);
+  return spot + clamp(0.17 * Math.log2(tree.radius / TYPICAL_RADIUS_METRES), -0.35, 0.35);
 }
 
 /** Where a tree meets the ground: one point, or a row along a log. */
@@ -94,12 +96,6 @@ export class RootMap {
     this.#low = [left - MARGIN_METRES, near - MARGIN_METRES];
     this.#high = [right + MARGIN_METRES, far + MARGIN_METRES];
     this.#stale = true;
-  }
-
-  /** `aim` and `catchingUp`, all at once. */
-  follow(eye: Point, metresPerUnit: number): void {
-    this.aim(eye, metresPerUnit);
-    atOnce(this.catchingUp());
   }
 
   /**

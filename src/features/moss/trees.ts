@@ -4,10 +4,11 @@ import { remember } from '../../core/remember.ts';
 import type { Placement } from '../../scene/placements.ts';
 import { dot, length, mix, saturate, vec3, type Vec3 } from '../../shading/gpu.ts';
 import { boundsOf } from '../../core/bounds.ts';
-import { atOnce, type Work } from '../../core/slices.ts';
+import type { Work } from '../../core/slices.ts';
 import { eachItem, sorted } from '../../core/steps.ts';
 import { findingLimbs } from '../../scene/limbs/limbs.ts';
-import type { Geometry, Point } from '../../core/part.ts';
+import { partingPlant } from '../../scene/roles/foliage.ts';
+import type { Geometry, Look, Point } from '../../core/part.ts';
 
 /** A straight piece of wood. */
 export interface Stick {
@@ -33,7 +34,7 @@ interface PlacedStem extends Stick {
   name: string;
 }
 
-/** A tree, a log or a rock, in world axes and in metres. Its stick is its trunk. */
+/** A tree or a log, in world axes and in metres. Its stick is its trunk. */
 export interface Tree extends Stick {
   /** The ground under `start`. */
   rootY: number;
@@ -41,10 +42,8 @@ export interface Tree extends Stick {
 }
 
 export interface Body extends Pick<Placement, 'geometry' | 'transforms' | 'name'> {
-  /** The geometry holds foliage too. */
-  leafy?: boolean;
-  /** It has no limbs to look for. */
-  lump?: boolean;
+  /** Its material's look, if the geometry holds foliage too. */
+  plant?: Look;
 }
 
 /** Above this, a mesh is taken as one lump: finding its limbs would keep its moss waiting for many seconds. */
@@ -138,18 +137,18 @@ function lumpOf(geometry: Geometry, matrix: Float32Array): Stem {
 }
 
 /** Judged as the first instance stands. */
-function* findStems({ geometry, transforms: matrix, leafy, lump }: Body): Work<Stem[]> {
+function* findStems({ geometry, transforms: matrix, plant }: Body): Work<Stem[]> {
   const triangles = (geometry.indices?.length ?? geometry.positions.length / 3) / 3;
-  if (lump || triangles > MAX_TRIANGLES) return [lumpOf(geometry, matrix)];
+  if (triangles > MAX_TRIANGLES) return [lumpOf(geometry, matrix)];
+  const wood = plant ? (yield* partingPlant(geometry, plant))[0] : geometry;
   const girth = girthOf(matrix);
   const placed = (stick: Stick): Stick => placeStick(stick, matrix, girth, 1);
   const limbs: (Stick & { limb: Limb })[] = [];
   yield* eachItem(
-    yield* limbsOf(geometry, scaleOf(matrix), girth),
+    yield* limbsOf(wood, scaleOf(matrix), girth),
     (limb) => {
       const { start, end, radius } = placed(limb);
-      // A solid crown is a stubby limb.
-      if (!leafy || length(end.sub(start)) > 4 * radius) limbs.push({ start, end, radius, limb });
+      limbs.push({ start, end, radius, limb });
     },
     STICKS_A_STEP,
   );
@@ -166,11 +165,11 @@ function* findStems({ geometry, transforms: matrix, leafy, lump }: Body): Work<S
   return groups.map((group) => group.map(({ limb }) => limb));
 }
 
-const stems = new WeakMap<Geometry, Stem[]>();
+const stems = new WeakMap<Geometry, { plant?: Look; found: Stem[] }>();
 /** How far from a trunk's foot another mesh may start and still be its branch, in metres. */
 const BRANCH_REACH = 3;
 
-/** `findTrees` as work that can be sliced. It reads `bodies` as it goes, so leave them as they are until it ends. */
+/** It reads `bodies` as it goes, so leave them as they are until it ends. */
 export function* findingTrees(bodies: readonly Body[], metresPerUnit: number): Work<Tree[]> {
   const placed: PlacedStem[] = [];
   for (const body of bodies) {
@@ -179,8 +178,10 @@ export function* findingTrees(bodies: readonly Body[], metresPerUnit: number): W
       // Games hide an instance by scaling it to nothing.
       if (!(Math.min(...scaleOf(matrix)) > 0)) continue;
       const girth = girthOf(matrix) * metresPerUnit;
-      if (!stems.has(body.geometry)) stems.set(body.geometry, yield* findStems({ ...body, transforms: matrix }));
-      yield* eachItem(stems.get(body.geometry)!, (stem) => {
+      const { geometry, plant } = body;
+      if (!stems.has(geometry) || !plant !== !stems.get(geometry)!.plant)
+        stems.set(geometry, { plant, found: yield* findStems({ ...body, transforms: matrix }) });
+      yield* eachItem(stems.get(geometry)!.found, (stem) => {
         const { start, end, radius } = placeStick(stem[0], matrix, girth, metresPerUnit);
         const [low, high] = start.y <= end.y ? [start, end] : [end, start];
         placed.push({ start: low, end: high, radius, stem, matrix, girth, name: body.name });
@@ -195,10 +196,6 @@ export function* findingTrees(bodies: readonly Body[], metresPerUnit: number): W
   return trees;
 }
 
-export function findTrees(bodies: readonly Body[], metresPerUnit: number): Tree[] {
-  return atOnce(findingTrees(bodies, metresPerUnit));
-}
-
 /** A tree's thicker limbs, trunk first, each as its sticks in the world. */
 export function* limbsInWorld({ parts }: Tree, metresPerUnit: number): Generator<Stick[]> {
   for (const { stem, matrix, girth } of parts)
@@ -207,6 +204,7 @@ export function* limbsInWorld({ parts }: Tree, metresPerUnit: number): Generator
 }
 
 export function sameBodies(before: readonly Body[], after: readonly Body[]): boolean {
-  const same = (a: Body, b: Body): boolean => a.geometry === b.geometry && a.transforms === b.transforms;
+  const same = (a: Body, b: Body): boolean =>
+    a.geometry === b.geometry && a.transforms === b.transforms && a.plant === b.plant;
   return before.length === after.length && before.every((body, i) => same(body, after[i]));
 }

@@ -1,6 +1,8 @@
 /** Draws a plant from all sides into two atlases, from which a shader relights it. */
-import { pause } from '../../core/slices.ts';
+import { inSlices, pause } from '../../core/slices.ts';
 import type { Tier } from '../../light/tiers.ts';
+import { findingFoliage } from '../../scene/roles/foliage.ts';
+import type { Role } from '../../scene/roles/role.ts';
 import { IMPOSTOR_RING_RADIANS, IMPOSTOR_VIEWS } from '../../shading/stand/impostor.ts';
 import { fitStrip, type Profile } from './impostor-outline.ts';
 import { reachOf } from './plants.ts';
@@ -79,7 +81,7 @@ function openShare(skyViews: readonly View[], x: number, y: number, z: number, s
 
 /** Fills `out` with a sample's colour, its normal in the view, and whether it is leaf. */
 function readSample(parts: readonly PlantPart[], { window, raster }: View, pixel: number, out: Float32Array): void {
-  const { geometry, normals, look, leafy } = parts[raster.parts[pixel]];
+  const { geometry, normals, look, leafy, foliage } = parts[raster.parts[pixel]];
   const { positions: p, indices, uvs, colors } = geometry;
   const first = raster.triangles[pixel];
   const a = indices[first];
@@ -108,7 +110,7 @@ function readSample(parts: readonly PlantPart[], { window, raster }: View, pixel
   out[3] = 1;
   out[4] = 0.5 + across * half;
   out[5] = 0.5 + upwards * half;
-  out[7] = +leafy;
+  out[7] = foliage ? at(foliage, 1, 0) : +leafy;
 }
 
 /** Adds a view to the atlas's sums, from texel `corner` on, and to its ring's profile. */
@@ -179,7 +181,12 @@ export const impostorTexelsFor = (sizeMetres: number, tier: Tier): number =>
   TEXELS[tier] * Math.min(Math.max(reachOf(sizeMetres), 0.4), 1);
 
 /** A view from the side has about `texels` squared, whatever the plant's proportions. */
-export async function bakeImpostor(parts: readonly PlantPart[], texels: number): Promise<Impostor> {
+export async function bakeImpostor(given: readonly (PlantPart & { role?: Role })[], texels: number): Promise<Impostor> {
+  const parts: PlantPart[] = [];
+  for (const part of given)
+    parts.push(
+      part.role === 'plant' ? { ...part, foliage: await inSlices(findingFoliage(part.geometry, part.look)) } : part,
+    );
   const { radius, bottom, top, size } = extentOf(parts);
   const step = Math.max(Math.sqrt(2 * radius * (top - bottom)), size / 2) / texels;
   const columns = 2 * (Math.ceil(radius / step) + BORDER);

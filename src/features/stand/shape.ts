@@ -24,6 +24,8 @@ export interface PlantPart {
   look: Look;
   /** It is lit as foliage. */
   leafy: boolean;
+  /** For each vertex, 1 on foliage and 0 on wood, where it has both. */
+  foliage?: Float32Array;
 }
 
 /** A coarser part. Each vertex blends three of the full part's, and is then shifted. */

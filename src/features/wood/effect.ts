@@ -1,5 +1,3 @@
-import { barkEffect } from '../bark/effect.ts';
-import { generatedBarkSet } from '../bark/sets.ts';
 import { barkMapping } from '../../generated/bark/mapping.ts';
 import { generatedBark, stainedBark } from '../../generated/bark/bark.ts';
 import { barkedFace, barkedSurface, logPoint } from '../../generated/wood/bark.ts';
@@ -10,6 +8,7 @@ import type { Effect } from '../../patch/effect.ts';
 import type { Patcher } from '../../patch/patcher.ts';
 import { remember } from '../../core/remember.ts';
 import { wetEffect } from '../../scene/wet.ts';
+import { barkInputs, generatedBarkSet } from '../../textures/bark.ts';
 import { boardAttributes, type Placing } from './boards.ts';
 import { woodField } from './field.ts';
 import { woodRecipe, type WoodOptions, type WoodRecipe } from './options.ts';
@@ -31,6 +30,7 @@ function woodEffect(recipe: WoodRecipe): Effect {
   const bare: Effect = {
     kind: 'base',
     inherent: true,
+    role: 'wood',
     attributes: placerOf(recipe),
     steps: {
       vertex: [woodVertex],
@@ -42,12 +42,13 @@ function woodEffect(recipe: WoodRecipe): Effect {
     inputs: { sawing: sawingOf(recipe), timber: timberOf(recipe), field: woodField() },
   };
   if (!recipe.bark) return bare;
-  const bark = barkEffect(generatedBarkSet(recipe.bark, 'medium'), 'low', { metresPerUnit: recipe.metresPerUnit });
+  const bark = barkInputs(generatedBarkSet(recipe.bark, 'medium'), 0, recipe.metresPerUnit);
   const surface = [woodFace, logPoint, barkMapping, generatedBark, stainedBark, barkedFace, barkedSurface];
   return {
     ...bare,
     steps: { ...bare.steps, surface },
-    inputs: { ...bare.inputs, ...bark.inputs },
+    inputs: { ...bare.inputs, ...bark },
+    furrowed: true,
     fallback: bare,
   };
 }

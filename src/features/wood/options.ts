@@ -1,4 +1,4 @@
-import { BARK_SPECIES, type BarkSpecies } from '../bark/species.ts';
+import { BARK_SPECIES, type BarkSpecies } from '../../textures/bark-species.ts';
 import {
   checked,
   checkValue,

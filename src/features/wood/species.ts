@@ -1,4 +1,4 @@
-import type { BarkSpecies } from '../bark/species.ts';
+import type { BarkSpecies } from '../../textures/bark-species.ts';
 import type { Rgb } from '../../core/part.ts';
 
 /** Linear RGB, or sRGB as `#rrggbb`. */

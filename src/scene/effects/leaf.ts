@@ -21,7 +21,7 @@ export interface LeafOptics {
   wrap: number;
   forward: number;
   thickness: number;
-  greenOnly: number;
+  withWood: number;
 }
 
 const BLACK: Rgb = [0, 0, 0];
@@ -35,7 +35,7 @@ export const THIN_LEAF: LeafOptics = {
   wrap: 0.25,
   forward: 0.6,
   thickness: 1,
-  greenOnly: 0,
+  withWood: 0,
 };
 /** A solid that stands for a mass of leaves: soft at the terminator, and lit through only at its rim. */
 export const SOLID_CROWN: LeafOptics = { ...THIN_LEAF, tinted: [0.35, 0.35, 0.1], wrap: 0.4, thickness: 2 };

@@ -11,7 +11,7 @@ import { cutRings, type RingScratch } from './rings.ts';
 import { perpendicular, stationAt, traceSpines, type Spine } from './spine.ts';
 import type { Geometry, Point } from '../../core/part.ts';
 import { remember } from '../../core/remember.ts';
-import { atOnce, inSlices, type Work } from '../../core/slices.ts';
+import type { Work } from '../../core/slices.ts';
 import { eachItem } from '../../core/steps.ts';
 
 /** A straight stretch of one limb, from its base towards its tip. */
@@ -186,7 +186,7 @@ interface Analysis {
 
 const known = new WeakMap<Geometry, Map<string, Analysis>>();
 
-/** `findLimbs` as a part of longer work. */
+/** Worked out once for each geometry and scale. Give the mesh's scale where it is uneven, so that limbs are round. */
 export function* findingLimbs(geometry: Geometry, scale: Point = [1, 1, 1]): Work<Limbs> {
   const byScale = remember(known, geometry, () => new Map<string, Analysis>());
   while (true) {
@@ -198,14 +198,4 @@ export function* findingLimbs(geometry: Geometry, scale: Point = [1, 1, 1]): Wor
     // It threw for another caller. Starting again gives this one the error too.
     else byScale.delete(scale.join());
   }
-}
-
-/** Worked out once for each geometry and scale. Give the mesh's scale where it is uneven, so that limbs are round. */
-export function findLimbs(geometry: Geometry, scale?: Point): Limbs {
-  return atOnce(findingLimbs(geometry, scale));
-}
-
-/** `findLimbs` in short tasks. Afterwards that call is instant. */
-export function loadLimbs(geometry: Geometry, scale?: Point): Promise<Limbs> {
-  return inSlices(findingLimbs(geometry, scale));
 }

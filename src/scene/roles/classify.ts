@@ -24,7 +24,7 @@ export interface Classification {
 /** What is plain without knowing where the ground is. */
 function judgePlain({ look, largest }: MeasuredMaterial, { crowns, stems }: Trees): Verdict | undefined {
   const [m] = largest;
-  if (isRole(look.declaredRole)) return [look.declaredRole, 'its file says so'];
+  if (isRole(look.declaredRole)) return [look.declaredRole, 'it is declared'];
   if (!m.area) return ['other', 'it has no triangles'];
   if (isWholeTree(m)) return ['plant', 'foliage on a stem, in one material'];
   if (crowns.has(look)) return ['leaf', 'a crown on a stem'];
@@ -33,13 +33,10 @@ function judgePlain({ look, largest }: MeasuredMaterial, { crowns, stems }: Tree
 }
 
 /** `classifyMeasured` as work that can be interrupted, for the main thread. */
-export function* classifyInSteps(
-  measures: readonly PartMeasure[],
-  hung: readonly Look[] = [],
-): Work<Map<Look, Classification>> {
+export function* classifyInSteps(measures: readonly PartMeasure[]): Work<Map<Look, Classification>> {
   const materials = groupByMaterial(measures);
   yield;
-  const standing = materials.filter(({ look, largest }) => largest[0].area && !hung.includes(look));
+  const standing = materials.filter(({ largest }) => largest[0].area);
   const trees = findTrees(standing);
   yield;
   const plain = new Map(materials.map((material) => [material, judgePlain(material, trees)]));
@@ -66,12 +63,9 @@ export function* classifyInSteps(
   return roles;
 }
 
-/**
- * Classifies parts that were measured one by one, so that a caller can yield between them. The time is linear.
- * `hung` looks may be anywhere in the air, and so say nothing of what lies under them.
- */
-export function classifyMeasured(measures: readonly PartMeasure[], hung?: readonly Look[]): Map<Look, Classification> {
-  return atOnce(classifyInSteps(measures, hung));
+/** Classifies parts that were measured one by one. The time is linear. */
+export function classifyMeasured(measures: readonly PartMeasure[]): Map<Look, Classification> {
+  return atOnce(classifyInSteps(measures));
 }
 
 export function classifyParts(parts: readonly MeshPart[]): Map<Look, Classification> {

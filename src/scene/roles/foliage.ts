@@ -1,8 +1,10 @@
 /** Tells foliage from wood within one material. */
 import type { Geometry, Look } from '../../core/part.ts';
+import type { Work } from '../../core/slices.ts';
+import { eachIndex, eachItem } from '../../core/steps.ts';
 import { cornersOf } from '../../core/weld.ts';
 import { isGreen, isVivid } from './colour.ts';
-import { findPieces } from './pieces.ts';
+import { findingPieces } from './pieces.ts';
 import { PROBES, Surface } from './surface.ts';
 import { LEAST_SHEET, LEAST_SOLID_COVERAGE, MOST } from './traits.ts';
 
@@ -71,30 +73,46 @@ class Piece {
  * One value a vertex: 1 for foliage and 0 for wood. A vertex that has both about it takes the side with more area.
  * It needs no up axis and no units, and takes linear time.
  */
-export function foliageOf(geometry: Geometry, look: Look): Float32Array {
+export function* findingFoliage(geometry: Geometry, look: Look): Work<Float32Array> {
   const corners = cornersOf(geometry);
-  const { pieceOf } = findPieces(geometry.positions, corners);
+  const { pieceOf } = yield* findingPieces(geometry.positions, corners);
   const surface = new Surface(geometry, look);
   const pieces: (Piece | undefined)[] = [];
   const areas = new Float32Array(surface.count);
   const shows = new Uint8Array(surface.count);
   let [soft, vivid, dull] = [0, 0, 0];
-  for (let triangle = 0; triangle < surface.count; triangle++) {
+  yield* eachIndex(surface.count, (triangle) => {
     const area = (areas[triangle] = surface.select(triangle));
-    if (!area) continue;
+    if (!area) return;
     const shown = (shows[triangle] = (pieces[pieceOf[triangle]] ??= new Piece(surface.corners)).add(surface, area));
     if (shown === VIVID) vivid += area;
     else if (shown) soft += area;
     else dull += area;
-  }
+  });
 
   const hasWood = dull > LEAST_DULL_SHARE * (soft + vivid + dull);
-  const signs = pieces.map((piece) => piece?.signs(vivid > soft, hasWood));
+  const signs: (number | undefined)[] = [];
+  yield* eachItem(pieces, (piece) => signs.push(piece?.signs(vivid > soft, hasWood)));
   const balance = new Float32Array(Math.floor(geometry.positions.length / 3));
-  for (let triangle = 0; triangle < surface.count; triangle++) {
+  yield* eachIndex(surface.count, (triangle) => {
     const telling = signs[pieceOf[triangle]];
     const vote = telling === undefined || telling & shows[triangle] ? areas[triangle] : -areas[triangle];
     for (let corner = 0; corner < 3; corner++) balance[corners[3 * triangle + corner]] += vote;
-  }
-  return balance.map((sum) => +(sum > 0));
+  });
+  yield* eachItem(balance, (sum, vertex) => (balance[vertex] = +(sum > 0)));
+  return balance;
+}
+
+/** A geometry's triangles of wood, and those of foliage. Each keeps all the vertices. */
+export function* partingPlant(geometry: Geometry, look: Look): Work<[wood: Geometry, foliage: Geometry]> {
+  const foliage = yield* findingFoliage(geometry, look);
+  const corners = cornersOf(geometry);
+  const sides = [0, 1].map(() => ({ indices: new Uint32Array(corners.length), length: 0 }));
+  yield* eachIndex(Math.floor(corners.length / 3), (triangle) => {
+    const at = 3 * triangle;
+    const side = sides[+(foliage[corners[at]] + foliage[corners[at + 1]] + foliage[corners[at + 2]] > 1)];
+    for (let i = 0; i < 3; i++) side.indices[side.length++] = corners[at + i];
+  });
+  const [wood, leaves] = sides.map(({ indices, length }) => ({ ...geometry, indices: indices.slice(0, length) }));
+  return [wood, leaves];
 }

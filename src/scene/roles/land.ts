@@ -1,9 +1,10 @@
 /** Finds the ground, the water and the sky, which are known by how they lie among everything else. */
+import { guessMetresPerUnit } from '../../core/units.ts';
 import { isSoundAs } from './alone.ts';
 import type { MeasuredMaterial } from './materials.ts';
 import type { PartMeasure } from './measure.ts';
 import type { Verdict } from './role.ts';
-import { HEADROOM_METRES, LEAST_ROLLING_RELIEF, LEAST_ROLLING_TRIANGLES, TALLEST_PLANT_METRES } from './scale.ts';
+import { HEADROOM_METRES, LEAST_ROLLING_RELIEF, LEAST_ROLLING_TRIANGLES } from './scale.ts';
 import * as is from './traits.ts';
 
 /** A sheet this wide is ground even when it is bare. A narrower one must bear something. */
@@ -89,8 +90,8 @@ export class Land {
   /** `plants` are the parts already known to be plants. */
   constructor(materials: readonly MeasuredMaterial[], plants: readonly PartMeasure[]) {
     // Trees merged over a hillside are as tall as the hill, but far wider.
-    const giant = plants.some((m) => m.height > TALLEST_PLANT_METRES && m.height > MOST_TERRAIN_RELIEF * m.width);
-    this.#metre = giant ? 100 : 1;
+    const upright = plants.filter((m) => m.height > MOST_TERRAIN_RELIEF * m.width);
+    this.#metre = 1 / guessMetresPerUnit(upright.reduce((tallest, m) => Math.max(tallest, m.height), 0));
     this.#top = materials.reduce((top, material) => Math.max(top, material.top), -Infinity);
     this.#plants = spreadOut(plants);
     this.#things = spreadOut(materials.map(({ largest }) => largest[0]));

@@ -1,10 +1,11 @@
 /** Measures a part from a bounded sample of its triangles and texels, so that its size does not change the cost. */
 import type { MeshPart } from '../../core/part.ts';
+import { atOnce } from '../../core/slices.ts';
 import { cornersOf } from '../../core/weld.ts';
 import { isBrown, isGreen, isVivid, luminanceOf, saturationOf } from './colour.ts';
 import { voteOfNames } from './names.ts';
-import { findPieces } from './pieces.ts';
-import type { Role } from './role.ts';
+import { findingPieces } from './pieces.ts';
+import { isRole, type Role } from './role.ts';
 import { Surface } from './surface.ts';
 
 /** Some of a part's surface. Shares run from 0 to 1, and are NaN where there is nothing to share out. */
@@ -160,7 +161,7 @@ function measurePieces(surface: Surface, planar: number): Pick<PartMeasure, 'she
     positions.set(surface.corners, 9 * triangle);
     faces.set(surface.normal, 4 * triangle);
   }
-  const { pieceOf, count } = findPieces(positions, cornersOf({ positions }));
+  const { pieceOf, count } = atOnce(findingPieces(positions, cornersOf({ positions })));
   const sums = new Float64Array(4 * count);
   const sizes = new Uint32Array(count);
   for (let i = 0; i < faces.length; i++) sums[4 * pieceOf[i >> 2] + (i & 3)] += faces[i];
@@ -245,7 +246,7 @@ export function measurePart(part: MeshPart): PartMeasure {
     level: whole.level,
     boxy: whole.boxy,
     part,
-    named: voteOfNames(part),
+    named: isRole(look.declaredRole) ? look.declaredRole : voteOfNames(part),
     instances,
     triangles: count,
     footprint: footprintOf(whole, transforms),

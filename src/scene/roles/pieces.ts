@@ -1,26 +1,25 @@
-/** A mesh's connected pieces. Corners are joined by place, since flat shading and seams split vertices. */
+/** A mesh's connected pieces. */
+import type { Work } from '../../core/slices.ts';
+import { eachIndex } from '../../core/steps.ts';
 import { UnionFind } from '../../core/union-find.ts';
-import { firstAtSamePlace } from '../../core/weld.ts';
-
-/** Of the mesh's size: above a float's rounding, and below a twig's width. */
-const WELD_TOLERANCE = 4e-6;
+import { weldPoints } from '../limbs/places.ts';
 
 /** For each triangle the number of its piece, counted from 0. `corners` holds three vertex numbers a triangle. */
-export function findPieces(
+export function* findingPieces(
   positions: Float32Array,
   corners: ArrayLike<number>,
-): { pieceOf: Uint32Array; count: number } {
-  const placeOf = firstAtSamePlace(positions, WELD_TOLERANCE);
-  const groups = new UnionFind(placeOf.length);
+): Work<{ pieceOf: Uint32Array; count: number }> {
+  const { pointOf } = yield* weldPoints(positions, [1, 1, 1]);
+  const groups = new UnionFind(pointOf.length);
   const pieceOf = new Uint32Array(corners.length / 3);
-  for (let i = 0; i < 3 * pieceOf.length; i++)
-    groups.join(placeOf[corners[i - (i % 3)]] ?? 0, placeOf[corners[i]] ?? 0);
-  const numbers = new Int32Array(placeOf.length).fill(-1);
+  const pointAt = (corner: number): number => pointOf[corners[corner]] ?? 0;
+  yield* eachIndex(3 * pieceOf.length, (corner) => groups.join(pointAt(corner - (corner % 3)), pointAt(corner)));
+  const numbers = new Int32Array(pointOf.length).fill(-1);
   let count = 0;
-  for (let triangle = 0; triangle < pieceOf.length; triangle++) {
-    const root = groups.find(placeOf[corners[3 * triangle]] ?? 0);
+  yield* eachIndex(pieceOf.length, (triangle) => {
+    const root = groups.find(pointAt(3 * triangle));
     if (numbers[root] < 0) numbers[root] = count++;
     pieceOf[triangle] = numbers[root];
-  }
+  });
   return { pieceOf, count };
 }

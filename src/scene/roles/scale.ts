@@ -1,7 +1,5 @@
 /** Sizes by which both the roles and the light solver know the land. */
 
-/** The tallest tree is 116 m, so a plant that is taller than this means centimetres. */
-export const TALLEST_PLANT_METRES = 150;
 /** A stooping person fits under this. */
 export const HEADROOM_METRES = 1.5;
 /** A roof has a few planes. Hills have more triangles than this, */

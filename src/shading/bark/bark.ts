@@ -183,3 +183,14 @@ export function barkSurface(surface: Surface, mapping: BarkMapping, bark: BarkSa
     occlusion: surface.occlusion * bark.occlusion,
   };
 }
+
+function bareSurface(surface: Surface): Surface {
+  return { ...surface, albedo: vec3(1), roughness: 1 };
+}
+
+/** In a material that covers foliage too, the bark takes the place of the wood's own maps. */
+export function barkBesideFoliage(surface: Surface, mapping: BarkMapping, bark: BarkSample): Surface {
+  const wood = barkSurface(bareSurface(surface), mapping, bark);
+  if (surface.foliage > 0.5) return surface;
+  return wood;
+}

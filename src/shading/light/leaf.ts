@@ -38,8 +38,8 @@ export interface Leaf {
   forward: number;
   /** Scattering lengths, face on. */
   thickness: number;
-  /** 1 where the material also covers wood, and only its green is leaf. */
-  greenOnly: number;
+  /** 1 where the material also covers wood, and `Surface.foliage` tells the two apart. */
+  withWood: number;
 }
 
 /** Sends out as much light as Lambert over all normals: hence the square. */
@@ -58,13 +58,19 @@ export function faceViewer(surface: Surface): Surface {
   return { ...surface, smoothNormal: surface.smoothNormal.mul(side), normal: surface.normal.mul(side) };
 }
 
-function leafShare(albedo: Vec3, leaf: Leaf): number {
-  return mix(1, smoothstep(0, 0.15, (albedo.y - max(albedo.x, albedo.z)) / (albedo.y + 1e-4)), leaf.greenOnly);
+/** For a program that has no varying to carry `foliage`: what is green is taken for leaf. */
+export function guessFoliage(surface: Surface): Surface {
+  const albedo = surface.albedo;
+  return { ...surface, foliage: smoothstep(0, 0.15, (albedo.y - max(albedo.x, albedo.z)) / (albedo.y + 1e-4)) };
+}
+
+function leafShare(surface: Surface, leaf: Leaf): number {
+  return mix(1, surface.foliage, leaf.withWood);
 }
 
 export function leafSurface(surface: Surface, leaf: Leaf): Surface {
-  const albedo = surface.albedo.mul(leaf.reflected);
-  const passed = surface.albedo.mul(leaf.tinted).add(leaf.plain).mul(leafShare(surface.albedo, leaf));
+  const albedo = surface.albedo.mul(mix(1, leaf.reflected, leafShare(surface, leaf)));
+  const passed = surface.albedo.mul(leaf.tinted).add(leaf.plain).mul(leafShare(surface, leaf));
   return { ...surface, albedo, transmittance: min(passed, vec3(1).sub(albedo)).mul(1 - surface.metalness) };
 }
 
@@ -78,7 +84,7 @@ export function leafLobes(surface: Surface, leaf: Leaf, toLight: Vec3): Vec3 {
   const lobe = 4 * pow(saturate(-dot(surface.view, toLight)), 6);
   const back = wrappedCosine(-nDotL, leaf.wrap) * mix(1, lobe, forward);
   return surface.albedo
-    .mul(front * (1 - surface.metalness))
+    .mul(front * (1 - surface.metalness) * leafShare(surface, leaf))
     .add(surface.transmittance.mul(back))
     .div(Math.PI);
 }

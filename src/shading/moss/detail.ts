@@ -1,6 +1,7 @@
 /** The ways of reading a moss tile. Each gives a `MossDetail`, and reads nothing where nothing grows. */
 import { abs, cross, dot, dpdx, dpdy, inverseSqrt, max, mix, sampleGrad, saturate, vec2, vec3, vec4 } from '../gpu.ts';
 import type { Texture2D, Vec2, Vec3, Vec4 } from '../gpu.ts';
+import { intoMossFrame, type MossFrame } from './frame.ts';
 import type { MossSite } from './mask.ts';
 import { pixelStepX, pixelStepY } from '../pixel-steps.ts';
 import type { Surface, Vertex } from '../stages.ts';
@@ -13,7 +14,7 @@ export const MOSS_MEAN_LIGHT = 0.4;
 const MOUND_DEPTH = 0.05;
 
 export interface MossDetail {
-  /** Added to the normal. */
+  /** Added to the normal, in the frame's axes. */
   lean: Vec3;
   height: number;
   light: number;
@@ -24,7 +25,7 @@ function mossFromTexel(texel: Vec4, alongU: Vec3, alongV: Vec3): MossDetail {
   return { lean: alongU.mul(slope.x).add(alongV.mul(slope.y)), height: texel.z, light: texel.w };
 }
 
-/** `axis` is one of the world's. V runs up the two upright planes, so that fronds hang. */
+/** `axis` is one of the frame's. V runs up the two upright planes, so that fronds hang. */
 function mossAlongU(axis: Vec3): Vec3 {
   return vec3(1 - axis.x, 0, axis.x);
 }
@@ -54,27 +55,27 @@ export function mossPlain(site: MossSite): MossDetail {
 }
 
 /** Triplanar in one read: the nearest plane wins, along a ragged line. */
-export function mossNearestPlane(surface: Surface, site: MossSite, tile: Texture2D): MossDetail {
+export function mossNearestPlane(surface: Surface, frame: MossFrame, site: MossSite, tile: Texture2D): MossDetail {
   if (site.near <= 0) return mossPlain(site);
-  const axis = mossLargestAxis(abs(surface.smoothNormal).add(site.fine.mul(0.08)));
-  return mossOnPlane(tile, site.metres.add(site.bend), site.perPixelX, site.perPixelY, axis);
+  const axis = mossLargestAxis(abs(intoMossFrame(frame, surface.smoothNormal)).add(site.fine.mul(0.08)));
+  return mossOnPlane(tile, frame.metres.add(site.bend), frame.perPixelX, frame.perPixelY, axis);
 }
 
 /** Triplanar with parallax. Where two planes meet, the higher mounds grow over the lower. */
-export function mossDeepPlanes(surface: Surface, site: MossSite, tile: Texture2D): MossDetail {
-  const perPixelX = site.perPixelX;
-  const perPixelY = site.perPixelY;
+export function mossDeepPlanes(surface: Surface, frame: MossFrame, site: MossSite, tile: Texture2D): MossDetail {
+  const perPixelX = frame.perPixelX;
+  const perPixelY = frame.perPixelY;
   if (site.near <= 0) return mossPlain(site);
-  const weights = abs(surface.smoothNormal);
+  const weights = abs(intoMossFrame(frame, surface.smoothNormal));
   const axis = mossLargestAxis(weights);
   const nextAxis = mossLargestAxis(weights.sub(axis.mul(2)));
-  const flat = site.metres.add(site.bend);
+  const flat = frame.metres.add(site.bend);
 
   // A blurred read finds the mound, so that single shoots are moved and not torn.
   const blur = 0.012 * inverseSqrt(max(dot(perPixelX, perPixelX), dot(perPixelY, perPixelY)) + 1e-12);
   const mound = mossOnPlane(tile, flat, perPixelX.mul(max(blur, 1)), perPixelY.mul(max(blur, 1)), axis).height;
   const facing = dot(surface.view, surface.smoothNormal);
-  const sideways = surface.view.sub(surface.smoothNormal.mul(facing)).div(abs(facing) + 0.5);
+  const sideways = intoMossFrame(frame, surface.view.sub(surface.smoothNormal.mul(facing))).div(abs(facing) + 0.5);
   const point = flat.add(sideways.mul((mound - MOSS_MEAN_HEIGHT) * MOUND_DEPTH * MOSS_TILE_METRES * 1.5));
 
   const first = mossOnPlane(tile, point, perPixelX, perPixelY, axis);
@@ -94,7 +95,7 @@ export function mossPassUvs(vertex: Vertex, tilesPerUv: Vec2): Vertex {
 }
 
 /** On the mesh's UVs, with a tangent frame from their derivatives. Schüler 2013. */
-export function mossOnUvs(surface: Surface, site: MossSite, tile: Texture2D): MossDetail {
+export function mossOnUvs(surface: Surface, frame: MossFrame, site: MossSite, tile: Texture2D): MossDetail {
   const uv = surface.varyingB.xy;
   const uvPerPixelX = dpdx(uv);
   const uvPerPixelY = dpdy(uv);
@@ -102,7 +103,11 @@ export function mossOnUvs(surface: Surface, site: MossSite, tile: Texture2D): Mo
   const alongV = mossGradient(surface, uvPerPixelX.y, uvPerPixelY.y);
   if (site.near <= 0) return mossPlain(site);
   const scale = inverseSqrt(max(dot(alongU, alongU), dot(alongV, alongV)) + 1e-12);
-  return mossFromTexel(sampleGrad(tile, uv, uvPerPixelX, uvPerPixelY), alongU.mul(scale), alongV.mul(scale));
+  return mossFromTexel(
+    sampleGrad(tile, uv, uvPerPixelX, uvPerPixelY),
+    intoMossFrame(frame, alongU.mul(scale)),
+    intoMossFrame(frame, alongV.mul(scale)),
+  );
 }
 
 /** A value's change a metre over the surface, from its change a pixel. */

@@ -3,38 +3,13 @@ import type { BarkSample } from '../bark/bark.ts';
 import { luminance } from '../brdf/convert.ts';
 import { abs, clamp, dot, length, max, min, mix, sampleLevel, saturate, sin, vec2, vec3, vec4 } from '../gpu.ts';
 import type { Texture2D, Vec3, Vec4 } from '../gpu.ts';
-import { pixelStepX, pixelStepY } from '../pixel-steps.ts';
 import type { Surface, Vertex } from '../stages.ts';
-
-/** One material's moss. */
-export interface MossHabit {
-  /** The mean albedo of healthy moss. */
-  color: Vec3;
-  /** Scales all growth. 0 is none. */
-  vigor: number;
-  /** Level unit vector towards where the rain comes from. */
-  rainSide: Vec3;
-  /** Metres above the root by which growth has half died away. */
-  bandMetres: number;
-  /** Moves the patches, in metres. */
-  shift: Vec3;
-  /** The share of growth that is left far above the band. */
-  aloft: number;
-  lichen: number;
-  /** 1 ÷ the mean luminance of the material's colour map, whose dark parts are crevices. 0 where it has none. */
-  inverseLuminance: number;
-  metresPerUnit: number;
-  /** About the width of a large patch. */
-  patchMetres: number;
-}
+import type { MossFrame } from './frame.ts';
+import type { MossHabit } from './habit.ts';
 
 /** The mask before its finest detail, which needs a texture. */
 export interface MossSite {
-  metres: Vec3;
-  /** Its change to the next pixel. */
-  perPixelX: Vec3;
-  perPixelY: Vec3;
-  /** Added to `metres` where the tile is read, so that its repeats do not line up. */
+  /** Added to the place where the tile is read, so that its repeats do not line up. */
   bend: Vec3;
   /** At most 1. Edges soften on wide patches, and with distance. */
   sharpness: number;
@@ -113,19 +88,16 @@ export function mossFurrow(bark: BarkSample): MossHollow {
   return { depth: 0.25 * (1 - bark.occlusion) + clamp(1.3 * (0.48 - bark.height), -0.16, 0.45) };
 }
 
-export function mossSite(surface: Surface, hollow: MossHollow, habit: MossHabit): MossSite {
+export function mossSite(surface: Surface, frame: MossFrame, hollow: MossHollow, habit: MossHabit): MossSite {
   // Water runs down, so patches are taller than they are wide.
-  const metres = surface.position.mul(habit.metresPerUnit).add(habit.shift);
   const perMetre = vec3(1, 0.6, 1).div(habit.patchMetres);
-  const point = metres.mul(perMetre);
+  const point = frame.metres.mul(perMetre);
   // Unbent, the broad waves would show as rows over a wide floor.
   const drift = mossWaves(point.zxy.mul(vec3(0.37, 0.53, 0.71)), vec3(0));
   const broad = mossWaves(point.mul(vec3(2.3, 1.9, 1.7)), drift.mul(2.2));
   const middle = mossWaves(point.zxy.mul(vec3(7.1, 6.1, 8.3)), broad.mul(2.3));
   // Waves that a pixel cannot hold would shimmer.
-  const perPixelX = pixelStepX(surface).mul(habit.metresPerUnit);
-  const perPixelY = pixelStepY(surface).mul(habit.metresPerUnit);
-  const perPixel = length(abs(perPixelX).add(abs(perPixelY)).mul(perMetre));
+  const perPixel = length(abs(frame.perPixelX).add(abs(frame.perPixelY)).mul(perMetre));
   const held = saturate(vec2(1.4).sub(vec2(6, 16).mul(perPixel)));
   // One size of wave alone would make spots like a leopard's.
   const clumps = mossWaves(point.yzx.mul(vec3(23, 17, 13)), middle.mul(2.1).add(broad.yzx.mul(4)));
@@ -148,9 +120,6 @@ export function mossSite(surface: Surface, hollow: MossHollow, habit: MossHabit)
   const bend = broad.yzx.mul(0.085).add(middle.mul(0.009)).mul(habit.patchMetres);
   const sharpness = 1 / (habit.patchMetres + 14 * perPixel);
   return {
-    metres,
-    perPixelX,
-    perPixelY,
     bend,
     sharpness,
     broad,
@@ -162,8 +131,8 @@ export function mossSite(surface: Surface, hollow: MossHollow, habit: MossHabit)
   };
 }
 
-/** For a material that covers both trunk and foliage: nothing grows on its green. */
+/** For a material that covers both trunk and foliage: nothing grows on the foliage. */
 export function mossSpareFoliage(site: MossSite, surface: Surface): MossSite {
-  const wood = saturate(1 - (12 * (surface.albedo.y - surface.albedo.x)) / (surface.albedo.y + 0.0001));
-  return { ...site, growth: site.growth * wood, lichen: site.lichen * wood };
+  const wood = 1 - surface.foliage;
+  return { ...site, growth: site.growth * wood, lichen: site.lichen * wood, near: site.near * wood };
 }

@@ -3,7 +3,9 @@ import { sheenCharlie } from '../brdf/sheen.ts';
 import { PI } from '../brdf/brdf.ts';
 import { abs, dot, max, min, mix, normalize, saturate, vec3, type Vec3 } from '../gpu.ts';
 import { MOSS_MEAN_HEIGHT, MOSS_MEAN_LIGHT, type MossDetail } from './detail.ts';
-import type { MossHabit, MossSite } from './mask.ts';
+import { outOfMossFrame, type MossFrame } from './frame.ts';
+import type { MossHabit } from './habit.ts';
+import type { MossSite } from './mask.ts';
 import type { Ambient, Lamp, Sunlight, Surface, World } from '../stages.ts';
 
 export interface MossLayer {
@@ -47,6 +49,7 @@ function mossUnderlay(albedo: Vec3, site: MossSite, detail: MossDetail, depth: n
 
 export function mossSurface(
   surface: Surface,
+  frame: MossFrame,
   site: MossSite,
   detail: MossDetail,
   layer: MossLayer,
@@ -67,7 +70,7 @@ export function mossSurface(
   const moss = min(habit.color.mul(pigment).mul(mix(LUSH_TINT, DRY_TINT, dryness)), vec3(1));
   // Deep moss hides the relief under it.
   const bed = mix(surface.normal, surface.smoothNormal, 0.4 + 0.5 * deep);
-  const slope = detail.lean.mul(1 - 0.5 * matted).add(site.fine.mul(0.14));
+  const slope = outOfMossFrame(frame, detail.lean.mul(1 - 0.5 * matted).add(site.fine.mul(0.14)));
   const lean = slope.sub(surface.smoothNormal.mul(dot(slope, surface.smoothNormal)));
   const occlusion = saturate(0.42 + 0.35 * detail.height + 0.65 * light) * mix(surface.occlusion, 1, 0.5 + 0.4 * deep);
   return {

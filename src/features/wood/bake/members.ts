@@ -92,7 +92,10 @@ function memberOf(document: Document, node: Node, primitive: Primitive, recipe: 
   const vertices = Array.from({ length: positions.length / 3 }, (_, i) => {
     const [localPosition, localNormal] = [vec3At(positions, 3 * i), vec3At(normals, 3 * i)];
     const own = { localPosition, localNormal, attributeA: vec4At(places, 4 * i), attributeB: vec4At(boxes, 4 * i) };
-    const { varyingA, varyingB } = woodVertex({ ...shared, ...own, varyingA: vec4(0), varyingB: vec4(0) }, sawing);
+    const { varyingA, varyingB } = woodVertex(
+      { ...shared, ...own, varyingA: vec4(0), varyingB: vec4(0), varyingC: vec4(0) },
+      sawing,
+    );
     return {
       position: transformed(axes, localPosition).mul(recipe.metresPerUnit),
       localPosition,

@@ -1,6 +1,6 @@
-import { bigleafMapleBark, birchBark, oakBark, redAlderBark } from '../../generated/bark/broadleaves.ts';
-import { douglasFirBark, pineBark, redCedarBark, sitkaSpruceBark } from '../../generated/bark/conifers.ts';
-import type { ShaderCode } from '../../patch/code.ts';
+import { bigleafMapleBark, birchBark, oakBark, redAlderBark } from '../generated/bark/broadleaves.ts';
+import { douglasFirBark, pineBark, redCedarBark, sitkaSpruceBark } from '../generated/bark/conifers.ts';
+import type { ShaderCode } from '../patch/code.ts';
 
 export type BarkSpecies =
   | 'douglas-fir'
