@@ -40,6 +40,22 @@ export function finishWithin(work: Work, milliseconds: number): boolean {
   return true;
 }
 
+/** Until when `soon` may work at once. All its calls in one task share that time. */
+let eagerUntilMs: number | undefined;
+
+/** The result itself if the work is short, so that it can show in this very frame, and otherwise a promise of it. */
+export function soon<Result>(work: Work<Result>): Result | Promise<Result> {
+  if (eagerUntilMs === undefined) {
+    eagerUntilMs = performance.now() + SLICE_MS;
+    queueMicrotask(() => (eagerUntilMs = undefined));
+  }
+  while (performance.now() < eagerUntilMs) {
+    const step = work.next();
+    if (step.done) return step.value;
+  }
+  return inSlices(work);
+}
+
 export function atOnce<Result>(work: Work<Result>): Result {
   for (;;) {
     const step = work.next();

@@ -26,9 +26,11 @@ interface Result {
 
 const arriving = new Set<Promise<unknown>>();
 
-/** Resolves when every value that has been asked for is there. Rejects if one could not be computed. */
-export async function vertexValuesArrived(): Promise<void> {
+/** Resolves when every value that has been asked for is there, with whether any was awaited. Rejects if one could not be computed. */
+export async function vertexValuesArrived(): Promise<boolean> {
+  const wasLate = arriving.size > 0;
   while (arriving.size) await Promise.all(arriving);
+  return wasLate;
 }
 
 export class VertexValues {

@@ -8,7 +8,7 @@ test.each(TARGETS)('moss goes with a rock and a log that are moved and turned: %
     const rock = stage.add({ geometry: { shape: 'sphere', radius: 1 }, material: stone });
     const log = stage.add({ geometry: pole([-2, 0, 0], [2, 0, 0], 0.5), position: [20, 0, 0], material: RED_BARK });
     stage.setSky({ kind: 'hemispheric', radiance: 1 });
-    const moss = await stage.call('growMoss', { quality: 'medium', age: 0.3, rainFrom: [0, 1, 0] });
+    const moss = await stage.call('growMoss', { quality: 'medium', age: 0.6, rainFrom: [0, 1, 0] });
     const view = async (mesh, [x, y, z], turn) => {
       mesh.position.set(...stage.toNative([x, y, z]));
       mesh.rotation.set(0, turn * stage.toNative([1, 0, 0])[0], 0);

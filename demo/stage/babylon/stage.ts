@@ -15,6 +15,7 @@ import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import { Scene } from '@babylonjs/core/scene.js';
 import { completeView, normalise, scale, shadowFrame } from '../maths.ts';
+import { vertexValuesArrived } from '../../../src/patch/vertex-values.ts';
 import { Picture } from '../picture.ts';
 import { hemispheresOf } from '../sky.ts';
 import { finishWebGl, StageBase, webGlDevice, webGpuDevice } from '../stage.ts';
@@ -226,6 +227,7 @@ export class BabylonStage extends StageBase<AbstractMesh, Library> {
       await new Promise((resolve) => setTimeout(resolve, 10));
     }
     this.render();
+    if (await vertexValuesArrived()) this.render();
   }
 }
 

@@ -1,6 +1,7 @@
 import * as THREE from 'three';
 import type { WebGPURenderer } from 'three/webgpu';
 import { completeView, shadowFrame } from '../maths.ts';
+import { vertexValuesArrived } from '../../../src/patch/vertex-values.ts';
 import type { Picture } from '../picture.ts';
 import { hemispheresOf, skyTexels } from '../sky.ts';
 import { StageBase } from '../stage.ts';
@@ -172,10 +173,13 @@ export class ThreeStage extends StageBase<THREE.Mesh, Library> {
 
   async draw(): Promise<void> {
     this.render();
+    if (await vertexValuesArrived()) this.render();
   }
 
-  read(): Promise<Picture> {
-    return this.#backEnd.readFloat(this.canvas.width, this.canvas.height, () => this.render());
+  async read(): Promise<Picture> {
+    const read = () => this.#backEnd.readFloat(this.canvas.width, this.canvas.height, () => this.render());
+    const [picture, wasLate] = await Promise.all([read(), vertexValuesArrived()]);
+    return wasLate ? read() : picture;
   }
 
   finish(): Promise<void> {

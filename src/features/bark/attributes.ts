@@ -1,10 +1,12 @@
 import { remember } from '../../core/remember.ts';
-import { inSlices, type Work } from '../../core/slices.ts';
+import { soon, type Work } from '../../core/slices.ts';
 import { eachIndex } from '../../core/steps.ts';
 import { findingLimbs } from '../../scene/limbs/limbs.ts';
 import type { Geometry, Point } from '../../core/part.ts';
 
-const ofFullMeshes = new WeakMap<Geometry, Promise<Float32Array[]>>();
+type Values = Float32Array[];
+
+const ofFullMeshes = new WeakMap<Geometry, Values | Promise<Values>>();
 
 /**
  * What `barkVertex` reads, in the mesh's own units so that any instance can scale it.
@@ -13,14 +15,15 @@ const ofFullMeshes = new WeakMap<Geometry, Promise<Float32Array[]>>();
  * from the root, split into its parts with and across the trunk's direction.
  * B: clearance and lean at a joint; then twice the trunk's axis (0 to 2) plus how nearly the limb follows it (0 to 1).
  */
-export async function barkAttributes(geometry: Geometry, meshScale: Point): Promise<Float32Array[]> {
+export function barkAttributes(geometry: Geometry, meshScale: Point): Values | Promise<Values> {
   const { simplified } = geometry;
-  if (!simplified) return inSlices(measuringLimbs(geometry, meshScale));
-  const full = await remember(ofFullMeshes, simplified.geometry, (own) => barkAttributes(own, meshScale));
-  return full.map((values) => simplified.carry(values, 4));
+  if (!simplified) return soon(measuringLimbs(geometry, meshScale));
+  const full = remember(ofFullMeshes, simplified.geometry, (own) => barkAttributes(own, meshScale));
+  const carry = (all: Values): Values => all.map((values) => simplified.carry(values, 4));
+  return 'then' in full ? full.then(carry) : carry(full);
 }
 
-function* measuringLimbs(geometry: Geometry, meshScale: Point): Work<Float32Array[]> {
+function* measuringLimbs(geometry: Geometry, meshScale: Point): Work<Values> {
   const sizes = meshScale.map((size) => Math.abs(size) || 1);
   const limbs = yield* findingLimbs(geometry, sizes as unknown as Point);
   const { mainAxis, radii, angles, distances, uprights } = limbs;

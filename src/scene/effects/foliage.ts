@@ -1,7 +1,7 @@
 /** Tells a shader which triangles are foliage, in a material that covers wood too. */
 import type { Look } from '../../core/part.ts';
 import { remember } from '../../core/remember.ts';
-import { inSlices } from '../../core/slices.ts';
+import { soon } from '../../core/slices.ts';
 import { guessFoliage } from '../../generated/light/leaf.ts';
 import type { Effect } from '../../patch/effect.ts';
 import { findingFoliage } from '../roles/foliage.ts';
@@ -13,6 +13,6 @@ export const foliageEffect = (look: Look): Effect =>
   remember(effects, look, () => ({
     kind: 'foliage',
     steps: {},
-    foliage: (geometry) => inSlices(findingFoliage(geometry, look)),
+    foliage: (geometry) => soon(findingFoliage(geometry, look)),
     fallback: { kind: 'foliage', steps: { surface: [guessFoliage] } },
   }));

@@ -1,12 +1,14 @@
 /** Works out what each material of a scene is, from its shape, colour, alpha, neighbours and names. */
 import type { Look, MeshPart } from '../../core/part.ts';
 import { atOnce, type Work } from '../../core/slices.ts';
-import { isLeafCards, judgeAlone } from './alone.ts';
+import { judgeAlone } from './alone.ts';
+import { Company } from './company.ts';
 import { Land } from './land.ts';
 import { groupByMaterial, type MeasuredMaterial } from './materials.ts';
 import { measurePart, type PartMeasure } from './measure.ts';
 import { isPlant, isRole, type Role, type Verdict } from './role.ts';
-import { isOneCard, isThin } from './traits.ts';
+import { judgeBySigns } from './signs.ts';
+import { isCutOut, isMostlyGreen, isOneCard, isThin } from './traits.ts';
 import { findTrees, isWholeTree, type Trees } from './trees.ts';
 
 export { roleNamed } from './names.ts';
@@ -37,26 +39,34 @@ export function* classifyInSteps(measures: readonly PartMeasure[]): Work<Map<Loo
   const materials = groupByMaterial(measures);
   yield;
   const standing = materials.filter(({ largest }) => largest[0].area);
-  const trees = findTrees(standing);
+  const company = new Company(standing);
+  const trees = findTrees(standing, company);
   yield;
-  const plain = new Map(materials.map((material) => [material, judgePlain(material, trees)]));
+  const verdicts = new Map(materials.map((material) => [material, judgePlain(material, trees)]));
+  const isCards = ({ largest: [m], copies }: MeasuredMaterial): boolean =>
+    isCutOut(m) && isMostlyGreen(m) && judgeBySigns(m, { copies })?.[0] === 'leaf';
   const plants = standing.filter((material) => {
-    const role = plain.get(material)?.[0];
-    const [m] = material.largest;
-    return role ? isPlant(role) : !isOneCard(m) && isLeafCards(m, material.copies);
+    const role = verdicts.get(material)?.[0];
+    return role ? isPlant(role) : !isOneCard(material.largest[0]) && isCards(material);
   });
   const land = new Land(
     standing,
     plants.flatMap(({ largest }) => largest),
   );
+  for (const [material, known] of verdicts) {
+    const { largest, copies } = material;
+    const [m] = largest;
+    verdicts.set(material, known ?? land.judge(material) ?? judgeBySigns(m, { copies, crowded: company.isCrowded(m) }));
+    yield;
+  }
+  const known = new Set([...verdicts].flatMap(([{ look }, verdict]) => (verdict && isPlant(verdict[0]) ? [look] : [])));
   const roles = new Map<Look, Classification>();
-  for (const [material, known] of plain) {
-    const { look, largest, copies } = material;
+  for (const [{ look, largest, copies }, verdict] of verdicts) {
     const [m] = largest;
     const [role, reason] =
-      known ??
-      land.judge(material) ??
-      (isLeafCards(m, copies) ? ['leaf', 'green, cut-out cards'] : judgeAlone(m, copies));
+      verdict ??
+      (company.isOnPlant(m, known) ? judgeBySigns(m, { copies, onPlant: true }) : undefined) ??
+      judgeAlone(m);
     roles.set(look, { role, reason, thin: isThin(m) });
     yield;
   }

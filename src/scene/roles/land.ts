@@ -1,6 +1,6 @@
 /** Finds the ground, the water and the sky, which are known by how they lie among everything else. */
 import { guessMetresPerUnit } from '../../core/units.ts';
-import { isSoundAs } from './alone.ts';
+import { isSoundAs } from './repairs.ts';
 import type { MeasuredMaterial } from './materials.ts';
 import type { PartMeasure } from './measure.ts';
 import type { Verdict } from './role.ts';

@@ -3,7 +3,7 @@ import type { MeshPart } from '../../core/part.ts';
 import { atOnce } from '../../core/slices.ts';
 import { cornersOf } from '../../core/weld.ts';
 import { isBrown, isGreen, isVivid, luminanceOf, saturationOf } from './colour.ts';
-import { voteOfNames } from './names.ts';
+import { isNamedAsPlant, voteOfNames } from './names.ts';
 import { findingPieces } from './pieces.ts';
 import { isRole, type Role } from './role.ts';
 import { Surface } from './surface.ts';
@@ -38,6 +38,8 @@ export interface PartMeasure extends Patch {
   part: MeshPart;
   /** What its names suggest. */
   named: Role | undefined;
+  /** One of its names is that of a plant or of a part of one, whichever name won. */
+  namedAsPlant: boolean;
   instances: number;
   triangles: number;
   /** Least X and Z, then greatest, over all instances. */
@@ -61,16 +63,21 @@ export interface PartMeasure extends Patch {
   /** `hard` again, as what has the colours of autumn or blossom, and the rest. */
   vivid: Patch;
   dull: Patch;
+  /** The triangles that reach its very bottom, and the width of what lies there. */
+  root: Patch;
+  rootWidth: number;
 }
 
 /** Enough to find a trunk that has a hundredth of a tree's triangles. */
 const MOST_SAMPLES = 768;
-/** Enough to give a card's coverage to about a twentieth. */
-const LEAST_TEXTURE_SAMPLES = 128;
+/** Enough to give a texture's colours to about a twentieth, and a cut-out's coverage to a fiftieth. */
+const [LEAST_TEXTURE_SAMPLES, LEAST_ALPHA_SAMPLES] = [128, 512];
 /** A face within 10° of an axis is square to it. */
 const SQUARE_COSINE = 0.985;
 /** The foot and the head of a part, as shares of its height. */
 const END_SHARE = 1 / 5;
+/** Even a fir's lowest boughs clear the ground by this share of its height. */
+const ROOT_SHARE = 1 / 25;
 
 /** Weighted sums over samples. */
 class Tally {
@@ -193,15 +200,18 @@ export function measurePart(part: MeshPart): PartMeasure {
   const { geometry, look, transforms } = part;
   const surface = new Surface(geometry, look);
   const { count, corners, normal, rgb } = surface;
-  const rounds = look.image ? Math.ceil(LEAST_TEXTURE_SAMPLES / count) : 1;
+  const least = look.alphaMode === 'opaque' ? LEAST_TEXTURE_SAMPLES : LEAST_ALPHA_SAMPLES;
+  const rounds = look.image ? Math.ceil(least / count) : 1;
   const samples = count && Math.min(count * rounds, MOST_SAMPLES);
   const [all, soft, hard, vivid, dull] = Array.from({ length: 5 }, () => new Tally());
   const facing = [0, 0, 0];
   const points: number[] = [];
+  const drawn: { triangle: number; s: number; t: number; bottom: number }[] = [];
   let sampledArea = 0;
   for (let i = 0; i < samples; i++) {
     // Low-discrepancy offsets keep the stride out of step with the mesh's own pattern.
-    const area = surface.select(Math.floor(((i + ((i * 0.618034) % 1)) * count) / samples), transforms);
+    const triangle = Math.floor(((i + ((i * 0.618034) % 1)) * count) / samples);
+    const area = surface.select(triangle, transforms);
     if (!area) continue;
     sampledArea += area;
     all.enclose(corners);
@@ -213,6 +223,7 @@ export function measurePart(part: MeshPart): PartMeasure {
     if (!surface.isDrawn(s, t)) continue;
     surface.readColour(s, t);
     const square = isSquare(normal, area, transforms);
+    drawn.push({ triangle, s, t, bottom: Math.min(corners[1], corners[4], corners[7]) });
     all.add(surface, s, t, area, square);
     if (isGreen(rgb[0], rgb[1], rgb[2]) || surface.isCut()) soft.add(surface, s, t, area, square);
     else {
@@ -226,6 +237,14 @@ export function measurePart(part: MeshPart): PartMeasure {
   const instances = transforms.length / 16;
   const planar = Math.hypot(...facing) / sampledArea;
   const end = END_SHARE * whole.height;
+  const rootTop = whole.low[1] + ROOT_SHARE * whole.height;
+  const root = new Tally();
+  for (const { triangle, s, t, bottom } of drawn) {
+    if (bottom > rootTop) continue;
+    const area = surface.select(triangle, transforms);
+    surface.readColour(s, t);
+    root.add(surface, s, t, area, isSquare(normal, area, transforms));
+  }
   const { sheet, pieces } = measurePieces(surface, planar);
   // Most parts are of one kind throughout, and a scene keeps the measures of tens of thousands.
   const patchOf = (tally: Tally): Patch =>
@@ -247,6 +266,7 @@ export function measurePart(part: MeshPart): PartMeasure {
     boxy: whole.boxy,
     part,
     named: isRole(look.declaredRole) ? look.declaredRole : voteOfNames(part),
+    namedAsPlant: isNamedAsPlant(part),
     instances,
     triangles: count,
     footprint: footprintOf(whole, transforms),
@@ -261,5 +281,7 @@ export function measurePart(part: MeshPart): PartMeasure {
     hard: patchOf(hard),
     vivid: patchOf(vivid),
     dull: patchOf(dull),
+    root: patchOf(root),
+    rootWidth: widthBetween(points, -Infinity, rootTop),
   };
 }

@@ -1,6 +1,6 @@
 /** What a name suggests. It is one vote: a car has a trunk, and a door has a leaf. */
 import type { MeshPart } from '../../core/part.ts';
-import type { Role } from './role.ts';
+import { isPlant, type Role } from './role.ts';
 
 /**
  * The first match wins, so that "ironwood bark" is bark and "gold leaf" is metal. Each starts at a word's start.
@@ -14,7 +14,7 @@ const WORDS: readonly (readonly [Role, string])[] = [
   ],
   [
     'leaf',
-    'leaf|leave|foliage|needle|frond|fern|grass|ivy|petal|flower|canopy|blatt|laub|feuill|hoja|folha|fogli|lisce|лист|хвоя|трава|叶|葉',
+    'leaf|leave|foliage|needle|frond|fern|grass|ivy|petal|flower|blossom|canopy|reeds?_|clover|vines?_|blatt|laub|feuill|hoja|folha|fogli|lisce|лист|хвоя|трава|叶|葉',
   ],
   ['wood', '[a-z]*wood|plank|timber|veneer|holz|bois|madei?ra|legno|drvo|木'],
   ['sky', 'sky(?!scraper|light)|himmel|ciel|небо'],
@@ -28,22 +28,31 @@ const WORDS: readonly (readonly [Role, string])[] = [
   ['rock', 'rocks?_|rocky|stones?_|boulder|cliff|granite|fels|stein|roche|roca_|pedra|камень|скал|岩'],
   [
     'plant',
-    '[a-z]*tree(?!t)|plant|bush|shrub|hedge_|cact(us|i)|palm|branch|twig|pine(?!apple)|oak|birch|spruce|fir_|maple|willow|baum|arbre|arbol|дерево|树',
+    '[a-z]*tree(?!t)|plant|bush|shrub|hedge_|cact(us|i)|palm|branch|twig|pine(?!apple)|oak|birch|spruce|fir_|maple|willow|cedar|poplar|aspen|beech|cypress|acacia|sakura|bamboo|conifer|vegetat|baum|arbre|arbol|дерево|树',
   ],
 ];
 
 const PATTERNS = WORDS.map(([role, words]) => [role, new RegExp(`(^|[^a-zа-я])(${words})`)] as const);
 
-/** The role that a name suggests, if any. */
-export function roleNamed(name: string): Role | undefined {
-  const words = `${name}_`
+const wordsOf = (name: string): string =>
+  `${name}_`
     .normalize('NFD')
     .replace(/\p{M}/gu, '')
     .replace(/(\p{Ll})(\p{Lu})/gu, '$1_$2')
     .toLowerCase()
     .replace(/\P{L}+/gu, '_')
     .replace(/metal_rough|rough_metal/g, '');
+
+/** The role that a name suggests, if any. */
+export function roleNamed(name: string): Role | undefined {
+  const words = wordsOf(name);
   return PATTERNS.find(([, pattern]) => pattern.test(words))?.[0];
+}
+
+/** "Tree wood" names wood, but not the wood of a table. */
+export function isNamedAsPlant({ look, name }: MeshPart): boolean {
+  const words = wordsOf([look.name, ...look.textureNames, name].join(' '));
+  return PATTERNS.some(([role, pattern]) => isPlant(role) && pattern.test(words));
 }
 
 /** The one vote of all a part's names. A mesh's name often covers several materials, so it counts last. */

@@ -5,6 +5,8 @@ import { centreOf } from './traits.ts';
 
 /** A trunk and its crown differ in size by at most this many doublings. */
 const DOUBLINGS = 3;
+/** The tufts of one crown differ in size by less than this. A wall behind ivy, or a bird in a bush, differs by more. */
+const MOST_SIZE_RATIO = 4;
 /** Bounds the work where templates are piled at the origin. The first to be added are kept. */
 const MOST_IN_CELL = 24;
 
@@ -24,6 +26,17 @@ export class Neighbours<Thing extends Patch> {
       const cell = remember(this.#cells, key, () => []);
       if (cell.length < MOST_IN_CELL) cell.push(thing);
     }
+  }
+
+  /** Those of about the size of `patch` whose bounds meet its own. */
+  touching(patch: Patch): Set<Thing> {
+    const found = new Set<Thing>();
+    this.near(patch, (thing) => {
+      const ratio = Math.max(thing.width, thing.height) / Math.max(patch.width, patch.height);
+      const meets = patch.low.every((low, axis) => low <= thing.high[axis] && patch.high[axis] >= thing.low[axis]);
+      if (meets && thing !== patch && ratio > 1 / MOST_SIZE_RATIO && ratio < MOST_SIZE_RATIO) found.add(thing);
+    });
+    return found;
   }
 
   /** Visits those that may touch `patch`, and some that do not, perhaps more than once. */

@@ -24,3 +24,7 @@ export function repairsFor(
     ...(range && look.roughness < range[0] && { roughness: range[1] }),
   };
 }
+
+/** Slight evidence is enough only where nothing would be repaired on the strength of it. */
+export const isSoundAs = (role: Role, m: { part: { look: Look } }): boolean =>
+  !Object.keys(repairsFor(role, m.part.look)).length;

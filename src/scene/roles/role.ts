@@ -7,5 +7,9 @@ export const isRole = (value: unknown): value is Role => ROLES.includes(value as
 
 export const isPlant = (role: Role): boolean => role === 'leaf' || role === 'bark' || role === 'plant';
 
+/** Neither a plant, nor timber, soil or stone. */
+export const isMade = (role: Role | undefined): boolean =>
+  role === 'other' || role === 'metal' || role === 'glass' || role === 'water' || role === 'sky';
+
 /** A role, and the evidence for it in a few words. */
 export type Verdict = readonly [role: Role, reason: string];

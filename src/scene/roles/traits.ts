@@ -4,6 +4,8 @@ import type { PartMeasure, Patch } from './measure.ts';
 
 /** A share above this is most of a thing. */
 export const MOST = 0.5;
+/** One colour all over. A coat on a person, or the handle of an axe, is under this share. */
+export const NEARLY_ALL = 0.9;
 /** Room for the dark rim of an atlas's islands, which takes a little from a solid thing. */
 export const LEAST_SOLID_COVERAGE = 0.93;
 /** A curled leaf measures 0.65, and a crown of open cones under 0.6. */
@@ -30,12 +32,18 @@ export const MOST_TOOL_PIECES = 3;
 const MOST_DARK_LUMINANCE = 0.35;
 /** Under this a colour is a grey with a tint. */
 const MOST_GREY_SATURATION = 0.4;
-/** glTF's default is metalness 1 with roughness 1, and nobody who means a metal leaves it so rough. */
-const LEAST_UNSET_ROUGHNESS = 0.9;
+/** glTF's default is metalness 1 with roughness 1, and converters write 0.8 or more. Nobody means a metal so rough. */
+const LEAST_UNSET_ROUGHNESS = 0.8;
 /** Scanned bark and stone are rougher than this; leather, skin and paint are smoother. */
 const LEAST_MATT_ROUGHNESS = 0.7;
 /** Blended materials above this opacity are solid ones that were exported in the wrong mode. */
 const MOST_CLEAR_OPACITY = 0.9;
+/** Programs start a material at a grey of a half or more, with no tint. Measured metals all have one. */
+const [MOST_UNSET_SATURATION, LEAST_UNSET_LUMINANCE] = [0.005, 0.45];
+/** Area over the two longest sides of its bounds. A plank has 2, a tube 3, and a dense, bare shrub 1.5. */
+const MOST_AIRY_FILL = 1.6;
+/** A trunk's foot, as a share of its crown's width. A ball's lowest part has 0.39. */
+const MOST_STALK_WIDTH = 0.33;
 
 export const isCutOut = (m: PartMeasure): boolean => m.coverage < LEAST_SOLID_COVERAGE;
 export const isSheet = (m: PartMeasure): boolean => m.sheet > LEAST_SHEET;
@@ -84,3 +92,28 @@ export const centreOf = (patch: Patch, axis: number): number => (patch.low[axis]
 /** How far apart two middles are, seen from above. */
 export const offCentre = (a: Patch, b: Patch): number =>
   Math.max(Math.abs(centreOf(a, 0) - centreOf(b, 0)), Math.abs(centreOf(a, 2) - centreOf(b, 2)));
+
+/** Untextured, and an exact, pale grey, as a modelling program leaves it. Its colour is no evidence either way. */
+export const isUncoloured = (m: PartMeasure): boolean =>
+  m.saturation < MOST_UNSET_SATURATION && m.luminance > LEAST_UNSET_LUMINANCE;
+
+/** Most of it has the colours of autumn or blossom. */
+export const isVivid = (m: PartMeasure): boolean => m.vivid.drawnArea > MOST * m.drawnArea;
+
+/** The sides of its bounds, longest first. */
+const sidesOf = ({ low, high }: Patch): number[] => high.map((end, axis) => end - low[axis]).sort((a, b) => b - a);
+
+/** Mostly air, whichever way up it lies. */
+export function isAiry(m: PartMeasure): boolean {
+  const [longest, middle] = sidesOf(m);
+  return m.area / m.instances < MOST_AIRY_FILL * longest * middle;
+}
+
+/** Long and thin, whichever way up it lies. */
+export function isLong(patch: Patch): boolean {
+  const [longest, middle] = sidesOf(patch);
+  return longest > LEAST_SLENDER * middle;
+}
+
+/** It rises from one narrow place. */
+export const hasStalk = (m: PartMeasure): boolean => m.rootWidth < MOST_STALK_WIDTH * m.width;

@@ -1,10 +1,11 @@
 /** Finds trees: a crown on a stem, in two materials or in one. */
 import type { Look } from '../../core/part.ts';
-import { isSoundAs } from './alone.ts';
+import { isSoundAs } from './repairs.ts';
+import type { Company } from './company.ts';
 import type { MeasuredMaterial } from './materials.ts';
 import type { PartMeasure, Patch } from './measure.ts';
 import { Neighbours } from './neighbours.ts';
-import type { Role } from './role.ts';
+import { isMade, type Role } from './role.ts';
 import * as is from './traits.ts';
 
 /** A crown and a stem each score for what they show, and gain or lose one for their names. A tree has this many. */
@@ -46,16 +47,17 @@ function crownVotes(m: PartMeasure): number {
   const { look } = m.part;
   const green = is.isMostlyGreen(m);
   const name = voteOf(m, ['leaf', 'plant']);
-  if (look.refractive) return -Infinity;
+  if (look.refractive || (name < 0 && !green)) return -Infinity;
   if (is.isCutOut(m) && green) return (is.isOneCard(m) ? 1 : 3) + name;
   if (is.isPolishedMetal(look) && !(green && name > 0)) return -Infinity;
   const leafColoured = green || (is.isMostlyBrown(m) && !is.isGrey(m));
   if (is.isScattered(m) || (is.isCutOut(m) && !is.isOneCard(m)))
     return leafColoured ? 2 + name : is.isRound(m) ? name + +!is.isGrey(m) : -Infinity;
-  if (is.isOneCard(m)) return m.named === 'leaf' ? 1 : -Infinity;
+  if (is.isOneCard(m)) return -Infinity;
+  if (is.isUncoloured(m) && m.named === 'leaf') return 1;
   if (green)
     return is.isRound(m) || (isBlock(m) && !is.isSparse(m)) || name > 0 ? 1 + +is.isRound(m) + name : -Infinity;
-  const vivid = m.vivid.drawnArea > is.MOST * m.drawnArea && isBlock(m) && isSoundAs('leaf', m);
+  const vivid = is.isVivid(m) && isBlock(m) && (name > 0 || isSoundAs('leaf', m));
   // One pink ball on a stick is a sweet, and several are blossom.
   const turning = vivid && ((is.isMostlyBrown(m) && is.isMatt(look)) || m.pieces > 1 || name > 0);
   return is.isRound(m) && (turning || m.named === 'leaf') ? 1 + name : -Infinity;
@@ -65,9 +67,11 @@ function crownVotes(m: PartMeasure): number {
 function stemVotes(m: PartMeasure): number {
   const { look } = m.part;
   const name = voteOf(m, ['bark', 'wood', 'plant']);
+  if (name < 0 && !is.isMostlyBrown(m)) return -Infinity;
   const forks = is.isLimbs(m) && is.isDark(m) && !is.isGrey(m) && !is.isMostlyGreen(m);
   if (is.isSheet(m) || is.isClear(m) || (is.isPainted(m) && !(is.isDark(m) && (name > 0 || forks)))) return -Infinity;
-  if (is.isMetallic(look) && !is.isMostlyBrown(m) && !(name > 0 && is.isGrainy(m))) return -Infinity;
+  if (is.isMetallic(look) && !is.isMostlyBrown(m) && !(name > 0 && (is.isGrainy(m) || is.isUncoloured(m))))
+    return -Infinity;
   if (is.isPolishedMetal(look) && !is.isDark(m) && name <= 0) return -Infinity;
   return +(is.isMostlyBrown(m) || forks) + +is.isWoody(m) + name;
 }
@@ -106,7 +110,7 @@ export interface Trees {
 }
 
 /** The materials of crowns that stand on stems, and of those stems. */
-export function findTrees(materials: readonly MeasuredMaterial[]): Trees {
+export function findTrees(materials: readonly MeasuredMaterial[], company: Company): Trees {
   // One green button does not make a coat a crown: the largest part must be able to be one too.
   const partsThatMay = (votesOf: (m: PartMeasure) => number): PartMeasure[] =>
     materials.flatMap(({ largest }) => (votesOf(largest[0]) > -Infinity ? largest : []));
@@ -117,13 +121,23 @@ export function findTrees(materials: readonly MeasuredMaterial[]): Trees {
   for (const [m, count] of votes) if (count > 0) stems.add(m);
   for (const [m, count] of votes) if (count <= 0 && count > -Infinity) stems.add(m);
   for (const crown of partsThatMay(crownVotes)) {
-    const needed = TREE_VOTES - crownVotes(crown);
-    if (needed === Infinity) continue;
+    if (crownVotes(crown) === -Infinity) continue;
+    // Among the many parts of a machine or a street, some will stand as a tree's do by chance.
+    const isSuspect = !crown.namedAsPlant && company.isCrowded(crown);
+    const needed = TREE_VOTES + +isSuspect - crownVotes(crown);
+    const leastStem = Math.max(needed, isSuspect ? 1 : -Infinity);
+    const bearers: PartMeasure[] = [];
     stems.near(crown, (stem) => {
-      if (!carries(stem, crown) || stem.part.look === crown.part.look || votes.get(stem)! < needed) return;
+      if (carries(stem, crown) && stem.part.look !== crown.part.look && votes.get(stem)! >= leastStem)
+        bearers.push(stem);
+    });
+    // A crown has one stem. A wall, a post or a collider may stand within it too.
+    const best = Math.max(...bearers.map((stem) => votes.get(stem)!));
+    for (const stem of bearers) {
+      if (votes.get(stem)! < best) continue;
       trees.crowns.add(crown.part.look);
       trees.stems.add(stem.part.look);
-    });
+    }
   }
   return trees;
 }
@@ -132,6 +146,7 @@ function holds(trunk: Patch, crown: Patch, m: PartMeasure): boolean {
   const share = trunk.drawnArea / m.drawnArea;
   if (!(share > LEAST_TRUNK_SHARE && share < MOST_TRUNK_SHARE && trunk.level < MOST_STEM_LEVEL)) return false;
   if (is.isPainted(trunk) || trunk.low[1] > crown.low[1] + SLACK * m.height) return false;
+  if (isMade(m.named) && !isSoundAs('plant', m)) return false;
   if (is.isCutOut(m)) {
     const leafy = is.isMostlyGreen(crown) || (is.isMostlyBrown(crown) && is.isRound(crown));
     return leafy && trunk.height > LEAST_TRUNK_HEIGHT * m.height;
@@ -145,9 +160,20 @@ function holds(trunk: Patch, crown: Patch, m: PartMeasure): boolean {
   return votes >= TREE_VOTES && (narrow || share < is.MOST);
 }
 
+/** A bulky body on a stalk of another colour. It finds the crowns that are not plainly green, or not all green. */
+function standsOnTrunk(m: PartMeasure): boolean {
+  const { root } = m;
+  if (!is.hasStalk(m) || !is.isMostlyBrown(root) || is.isVivid(m) === is.isMostlyGreen(m) || is.isClear(m))
+    return false;
+  if (!is.isRound(m) || is.isCutOut(m) || root.drawnArea > is.MOST * m.drawnArea || is.isPolishedMetal(m.part.look))
+    return false;
+  return is.isMostlyGreen(m) ? !isMade(m.named) : m.named === 'plant' && m.dull.drawnArea > is.MOST * root.drawnArea;
+}
+
 /** Whether one material has both a trunk and its foliage. */
 export const isWholeTree = (m: PartMeasure): boolean =>
   holds(m.hard, m.soft, m) ||
+  standsOnTrunk(m) ||
   (is.isMostlyBrown(m.dull) &&
     is.isRound(m.vivid) &&
     (m.named === 'plant' || is.isMatt(m.part.look)) &&
