@@ -47,7 +47,7 @@ export function mossPassPlace(vertex: Vertex, habit: MossHabit, upright: Vec3): 
   const own = vertex.localPosition.mul(scales).mul(habit.metresPerUnit);
   const across = upright.zxy;
   const metres = vec3(dot(own, cross(upright, across)), dot(own, upright), dot(own, across));
-  const shift = habit.shift.add(SHIFT_PER_SCALE.mul(log2(length(scales) * habit.metresPerUnit)));
+  const shift = habit.shift.add(SHIFT_PER_SCALE.mul(log2(dot(scales, vec3(habit.metresPerUnit / 3)))));
   return { ...vertex, varyingC: vec4(metres.add(shift), sign(dot(cross(vertex.axisX, vertex.axisY), vertex.axisZ))) };
 }
 
