@@ -24,11 +24,11 @@ export interface Classification {
 }
 
 /** What is plain without knowing where the ground is. */
-function judgePlain({ look, largest }: MeasuredMaterial, { crowns, stems }: Trees): Verdict | undefined {
+function judgePlain({ look, largest }: MeasuredMaterial, { crowns, stems, wholes }: Trees): Verdict | undefined {
   const [m] = largest;
   if (isRole(look.declaredRole)) return [look.declaredRole, 'it is declared'];
   if (!m.area) return ['other', 'it has no triangles'];
-  if (isWholeTree(m)) return ['plant', 'foliage on a stem, in one material'];
+  if (wholes.has(look) || isWholeTree(m)) return ['plant', 'foliage on a stem, in one material'];
   if (crowns.has(look)) return ['leaf', 'a crown on a stem'];
   if (stems.has(look)) return ['bark', 'a stem under a crown'];
   return undefined;

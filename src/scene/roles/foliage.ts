@@ -3,7 +3,7 @@ import type { Geometry, Look } from '../../core/part.ts';
 import type { Work } from '../../core/slices.ts';
 import { eachIndex, eachItem } from '../../core/steps.ts';
 import { cornersOf } from '../../core/weld.ts';
-import { isGreen, isVivid } from './colour.ts';
+import { isBrown, isGreen, isVivid } from './colour.ts';
 import { findingPieces } from './pieces.ts';
 import { PROBES, Surface } from './surface.ts';
 import { LEAST_SHEET, LEAST_SOLID_COVERAGE, MOST } from './traits.ts';
@@ -16,7 +16,7 @@ const LEAST_BLOB_COMPACTNESS = 0.06;
 const LEAST_DULL_SHARE = 0.005;
 
 /** What a triangle shows, as bits. */
-const [CUT, GREEN, VIVID] = [1, 2, 4];
+const [CUT, GREEN, VIVID, UNBROWN] = [1, 2, 4, 8];
 
 /** Sums over a connected piece, each weighted by area. */
 class Piece {
@@ -38,11 +38,12 @@ class Piece {
   /** Adds the selected triangle, and returns what it shows. */
   add(surface: Surface, area: number): number {
     const { rgb, normal, corners } = surface;
-    let [drawn, green, vivid] = [0, 0, 0];
+    let [drawn, green, vivid, brown] = [0, 0, 0, 0];
     for (let i = 0; i < PROBES.length; i += 2) {
       if (!surface.isDrawn(PROBES[i], PROBES[i + 1])) continue;
       surface.readColour(PROBES[i], PROBES[i + 1]);
       drawn++;
+      if (isBrown(rgb[0], rgb[1], rgb[2])) brown++;
       if (isGreen(rgb[0], rgb[1], rgb[2])) green++;
       else if (isVivid(rgb[0], rgb[1], rgb[2])) vivid++;
     }
@@ -55,7 +56,8 @@ class Piece {
     this.y += normal[1];
     this.z += normal[2];
     for (let axis = 0; axis < 3; axis++) this.volume += ((corners[axis] - this.origin[axis]) * normal[axis]) / 3;
-    return (drawn < probes ? CUT : 0) | (green > MOST * drawn ? GREEN : vivid > MOST * drawn ? VIVID : 0);
+    const colour = green > MOST * drawn ? GREEN : vivid > MOST * drawn ? VIVID : 0;
+    return (drawn < probes ? CUT : 0) | colour | (brown < MOST * drawn ? UNBROWN : 0);
   }
 
   /** The signs that make one of its triangles foliage; undefined for a card or a blade, which is foliage throughout. */
@@ -65,7 +67,7 @@ class Piece {
     const solid = this.drawn > LEAST_SOLID_COVERAGE * area;
     if (solid && this.grainy > MOST * area && this.green && this.green < MOST_MOSSY_GREEN * area) return 0;
     const blob = !this.green && Math.abs(this.volume) > LEAST_BLOB_COMPACTNESS * area ** 1.5;
-    return (solid ? 0 : CUT) | GREEN | (hasWood && (autumn || blob) ? VIVID : 0);
+    return (solid ? 0 : CUT) | GREEN | (hasWood && autumn ? VIVID : 0) | (blob ? VIVID | UNBROWN : 0);
   }
 }
 
@@ -85,8 +87,8 @@ export function* findingFoliage(geometry: Geometry, look: Look): Work<Float32Arr
     const area = (areas[triangle] = surface.select(triangle));
     if (!area) return;
     const shown = (shows[triangle] = (pieces[pieceOf[triangle]] ??= new Piece(surface.corners)).add(surface, area));
-    if (shown === VIVID) vivid += area;
-    else if (shown) soft += area;
+    if (shown & (CUT | GREEN)) soft += area;
+    else if (shown & VIVID) vivid += area;
     else dull += area;
   });
 

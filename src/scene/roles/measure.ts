@@ -5,6 +5,7 @@ import { cornersOf } from '../../core/weld.ts';
 import { isBrown, isGreen, isVivid, luminanceOf, saturationOf } from './colour.ts';
 import { isNamedAsPlant, voteOfNames } from './names.ts';
 import { findingPieces } from './pieces.ts';
+import { waistOf } from './profile.ts';
 import { isRole, type Role } from './role.ts';
 import { Surface } from './surface.ts';
 
@@ -29,7 +30,7 @@ export interface Patch {
   grainy: number;
   /** Mean of the normal's vertical part, whatever its sign. */
   level: number;
-  /** Share that lies square to the mesh's own axes, as made things do. */
+  /** Share that lies square to the mesh's own axes, as made things do. Level faces count little: a cone has one too. */
   boxy: number;
 }
 
@@ -63,9 +64,10 @@ export interface PartMeasure extends Patch {
   /** `hard` again, as what has the colours of autumn or blossom, and the rest. */
   vivid: Patch;
   dull: Patch;
-  /** The triangles that reach its very bottom, and the width of what lies there. */
+  /** The triangles that reach its very bottom. */
   root: Patch;
-  rootWidth: number;
+  /** Its least width in its lower half. */
+  waistWidth: number;
 }
 
 /** Enough to find a trunk that has a hundredth of a tree's triangles. */
@@ -74,6 +76,8 @@ const MOST_SAMPLES = 768;
 const [LEAST_TEXTURE_SAMPLES, LEAST_ALPHA_SAMPLES] = [128, 512];
 /** A face within 10° of an axis is square to it. */
 const SQUARE_COSINE = 0.985;
+/** A floor is still boxy by this, and the flat underside of a crown no longer makes it so. */
+const LEVEL_FACE_WEIGHT = 0.2;
 /** The foot and the head of a part, as shares of its height. */
 const END_SHARE = 1 / 5;
 /** Even a fir's lowest boughs clear the ground by this share of its height. */
@@ -92,6 +96,8 @@ class Tally {
   grainy = 0;
   level = 0;
   boxy = 0;
+  /** What `boxy` is a share of. */
+  sides = 0;
 
   enclose(corners: Float64Array): void {
     for (let i = 0; i < corners.length; i++) {
@@ -112,7 +118,9 @@ class Tally {
     if (isGreen(rgb[0], rgb[1], rgb[2])) this.green += area;
     if (isBrown(rgb[0], rgb[1], rgb[2])) this.brown += area;
     if (surface.isGrainy(s, t)) this.grainy += area;
-    if (square) this.boxy += area;
+    const side = Math.abs(surface.normal[1]) > SQUARE_COSINE * area ? LEVEL_FACE_WEIGHT * area : area;
+    this.sides += side;
+    if (square) this.boxy += side;
   }
 
   patch(trianglesPerSample: number): Patch {
@@ -130,7 +138,7 @@ class Tally {
       saturation: this.saturation / weight,
       grainy: this.grainy / weight,
       level: this.level / weight,
-      boxy: this.boxy / weight,
+      boxy: this.boxy / this.sides,
     };
   }
 }
@@ -282,6 +290,6 @@ export function measurePart(part: MeshPart): PartMeasure {
     vivid: patchOf(vivid),
     dull: patchOf(dull),
     root: patchOf(root),
-    rootWidth: widthBetween(points, -Infinity, rootTop),
+    waistWidth: Math.min(waistOf(points, whole.low[1], whole.height), whole.width),
   };
 }

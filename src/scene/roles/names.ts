@@ -7,14 +7,14 @@ import { isPlant, type Role } from './role.ts';
  * "Stem" is not here: more bicycles, glasses and machines have one than trees do.
  */
 const WORDS: readonly (readonly [Role, string])[] = [
-  ['bark', 'bark|trunk|stump|logs?_|roots_|rinde|stamm|ecorce|tronc|cortez|kora_|кора|ствол|树皮|树干|樹皮|幹'],
+  ['bark', '[a-z]*bark|trunk|stump|logs?_|roots_|rinde|stamm|ecorce|tronc|cortez|kora_|кора|ствол|树皮|树干|樹皮|幹'],
   [
     'metal',
     'metal_|steel|iron_|gold_|silver_(?!birch|fir|maple)|brass_|bronze|copper_(?!beech)|chrome|alumin|rust_|rusty|nails?_|металл|金属',
   ],
   [
     'leaf',
-    'leaf|leave|foliage|needle|frond|fern|grass|ivy|petal|flower|blossom|canopy|reeds?_|clover|vines?_|blatt|laub|feuill|hoja|folha|fogli|lisce|лист|хвоя|трава|叶|葉',
+    '[a-z]*leaf|[a-z]*leaves|leave|foliage|needle|frond|fern|grass|ivy|petal|flower|blossom|canopy|reeds?_|clover|vines?_|blatt|laub|feuill|hoja|folha|fogli|lisce|лист|хвоя|трава|叶|葉',
   ],
   ['wood', '[a-z]*wood|plank|timber|veneer|holz|bois|madei?ra|legno|drvo|木'],
   ['sky', 'sky(?!scraper|light)|himmel|ciel|небо'],

@@ -26,8 +26,6 @@ const LEAST_PLANTED = 3;
 const MOST_LEAF_LUMINANCE = 0.7;
 /** Stalks, buds and shadows take up to a fifth of green blades. */
 const LEAST_GREEN_BLADES = 0.8;
-/** A shrub has more twigs than a chair or a horse has parts. */
-const LEAST_TWIGS = 12;
 /** The mean upward part of the normal, on a sheet that lies within 25° of level. */
 const LEAST_LAWN_LEVEL = 0.9;
 
@@ -46,7 +44,7 @@ const isLeafColoured = (m: PartMeasure): boolean =>
 const isTubes = (m: PartMeasure): boolean => is.isAiry(m) && !is.isThin(m);
 
 const isTwiggy = (m: PartMeasure): boolean =>
-  m.pieces > LEAST_TWIGS && is.isRound(m) && m.height > is.MOST * m.width && (is.isGrainy(m) || m.namedAsPlant);
+  m.pieces > is.LEAST_TWIGS && is.isRound(m) && m.height > is.MOST * m.width && (is.isGrainy(m) || m.namedAsPlant);
 const isInMachine = (m: PartMeasure, { crowded }: Setting): boolean => !!crowded && !m.namedAsPlant;
 
 const OF_FOLIAGE: readonly Sign[] = [
@@ -58,6 +56,8 @@ const OF_FOLIAGE: readonly Sign[] = [
   [2, 'cut out', is.isCutOut],
   [1, 'two-sided', (m) => is.isCutOut(m) && m.part.look.doubleSided && m.part.look.alphaMode === 'mask'],
   [1, 'rounded', (m) => is.isRound(m) && !is.isOneCard(m)],
+  [1, 'clumps', (m) => m.named === 'plant' && m.pieces > is.MOST_TOOL_PIECES && !is.isAiry(m) && !is.isMostlyBrown(m)],
+  [1, 'clumps', (m) => is.isMostlyGreen(m) && !isAllGreen(m) && !is.isThin(m) && m.pieces > is.LEAST_TWIGS],
   [1, 'blades or cards', isBlades],
   [1, 'blades or cards', (m) => is.isScattered(m) || (is.isSheet(m) && is.isAiry(m) && is.hasStalk(m))],
   [3, 'on a plant', (m, { onPlant }) => onPlant && !is.isDark(m) && !isTubes(m)],
@@ -83,7 +83,15 @@ const OF_BARK: readonly Sign[] = [
   [1, 'grained', (m) => is.isGrainy(m) && is.isDark(m) && !is.isOneCard(m)],
   [1, 'a stem', (m) => !is.isBoxy(m) && !is.isOneCard(m) && (is.isLong(m) || is.tapers(m) || is.isAiry(m))],
   [1, 'a stem', (m) => is.isWoody(m) && m.brown > is.NEARLY_ALL && !is.isBoxy(m) && (is.tapers(m) || is.isSlender(m))],
-  [1, 'limbs', (m) => isTubes(m) && is.hasStalk(m) && m.footWidth < is.MOST * m.width && m.height > is.MOST * m.width],
+  [
+    1,
+    'limbs',
+    (m) =>
+      isTubes(m) &&
+      is.hasStalk(m) &&
+      (m.footWidth < is.MOST * m.width || is.isGrainy(m) || m.namedAsPlant) &&
+      m.height > is.MOST * m.width,
+  ],
   [1, 'limbs', (m) => isTubes(m) && isTwiggy(m)],
   [2, 'on a plant', (m, { onPlant }) => onPlant && isTubes(m) && is.isMostlyBrown(m)],
   [-3, 'cards', (m) => is.isCutOut(m) || (is.isScattered(m) && !is.isLong(m))],
@@ -92,10 +100,10 @@ const OF_BARK: readonly Sign[] = [
   [-2, 'painted', (m) => is.isPainted(m) && !is.isGrainy(m) && !(isRough(m) && (is.isAiry(m) || is.isLong(m)))],
   [-1, 'bright', (m) => is.isVivid(m) && !is.isAiry(m)],
   [-1, 'grey', (m) => !is.isMostlyBrown(m) && !m.namedAsPlant],
-  [-2, 'its name', (m) => m.named && m.named !== 'bark' && !m.namedAsPlant],
+  [-2, 'its name', (m) => m.named && !m.namedAsPlant && m.named !== 'bark' && !(m.named === 'wood' && is.isLimbs(m))],
   [-2, 'polished metal', (m) => isShiny(m) && !(is.isMostlyBrown(m) && is.isDark(m))],
   [-1, 'among many parts', isInMachine],
-  [-1, 'smooth', (m) => !is.isMatt(m.part.look) && !m.namedAsPlant],
+  [-1, 'smooth', (m) => !is.isMatt(m.part.look) && !m.namedAsPlant && !is.isLimbs(m)],
 ];
 
 function weigh(role: Role, signs: readonly Sign[], m: PartMeasure, setting: Setting): [spare: number, Verdict] {

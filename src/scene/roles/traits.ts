@@ -28,6 +28,8 @@ const LEAST_SLENDER = 2;
 const MOST_TAPER = 0.6;
 /** An axe has a handle and a head, and a bottle a body and a neck. Twigs and tufts come in more pieces. */
 export const MOST_TOOL_PIECES = 3;
+/** A shrub has more twigs than a chair or a horse has parts. */
+export const LEAST_TWIGS = 12;
 /** Pale bark reaches this luminance. Copper, brass and gold lie above it. */
 const MOST_DARK_LUMINANCE = 0.35;
 /** Under this a colour is a grey with a tint. */
@@ -42,8 +44,8 @@ const MOST_CLEAR_OPACITY = 0.9;
 const [MOST_UNSET_SATURATION, LEAST_UNSET_LUMINANCE] = [0.005, 0.45];
 /** Area over the two longest sides of its bounds. A plank has 2, a tube 3, and a dense, bare shrub 1.5. */
 const MOST_AIRY_FILL = 1.6;
-/** A trunk's foot, as a share of its crown's width. A ball's lowest part has 0.39. */
-const MOST_STALK_WIDTH = 0.33;
+/** A trunk's foot, as a share of its crown's width. A ball measures 0.47, and a cone 0.7. */
+const MOST_STALK_WIDTH = 0.36;
 
 export const isCutOut = (m: PartMeasure): boolean => m.coverage < LEAST_SOLID_COVERAGE;
 export const isSheet = (m: PartMeasure): boolean => m.sheet > LEAST_SHEET;
@@ -116,4 +118,4 @@ export function isLong(patch: Patch): boolean {
 }
 
 /** It rises from one narrow place. */
-export const hasStalk = (m: PartMeasure): boolean => m.rootWidth < MOST_STALK_WIDTH * m.width;
+export const hasStalk = (m: PartMeasure): boolean => m.waistWidth < MOST_STALK_WIDTH * m.width;

@@ -14,10 +14,12 @@ const TREE_VOTES = 2;
 const MOST_LEAN = 0.35;
 /** A stem's foot, in the crown's widths. Walls under a roof and a body under hair are wider. */
 const MOST_FOOT = 0.55;
+/** In the crown's widths. Anything brown and as narrow as this is a trunk, however short. */
+const MOST_STUB_WIDTH = 0.35;
 /** In the stem's heights: how far a crown may hang below its foot, or float above its top. */
 const SLACK = 0.1;
 /** The widest crown, in the sizes of its stem. */
-const MOST_SPREAD = 6;
+const MOST_SPREAD = 8;
 /** A green box is a crown if its thinnest side is this share of its longest. A sign or a table top is thinner. */
 const LEAST_BLOCK_THICKNESS = 0.4;
 /** Upright tubes measure under 0.3, and spreading limbs up to this. A sphere measures 0.5. */
@@ -49,18 +51,18 @@ function crownVotes(m: PartMeasure): number {
   const name = voteOf(m, ['leaf', 'plant']);
   if (look.refractive || (name < 0 && !green)) return -Infinity;
   if (is.isCutOut(m) && green) return (is.isOneCard(m) ? 1 : 3) + name;
-  if (is.isPolishedMetal(look) && !(green && name > 0)) return -Infinity;
-  const leafColoured = green || (is.isMostlyBrown(m) && !is.isGrey(m));
-  if (is.isScattered(m) || (is.isCutOut(m) && !is.isOneCard(m)))
+  if (is.isOneCard(m) || (is.isPolishedMetal(look) && name <= 0)) return -Infinity;
+  const leafColoured = green || (!is.isGrey(m) && (is.isMostlyBrown(m) || is.isScattered(m)));
+  if (is.isScattered(m) || is.isCutOut(m))
     return leafColoured ? 2 + name : is.isRound(m) ? name + +!is.isGrey(m) : -Infinity;
-  if (is.isOneCard(m)) return -Infinity;
-  if (is.isUncoloured(m) && m.named === 'leaf') return 1;
-  if (green)
-    return is.isRound(m) || (isBlock(m) && !is.isSparse(m)) || name > 0 ? 1 + +is.isRound(m) + name : -Infinity;
-  const vivid = is.isVivid(m) && isBlock(m) && (name > 0 || isSoundAs('leaf', m));
-  // One pink ball on a stick is a sweet, and several are blossom.
-  const turning = vivid && ((is.isMostlyBrown(m) && is.isMatt(look)) || m.pieces > 1 || name > 0);
-  return is.isRound(m) && (turning || m.named === 'leaf') ? 1 + name : -Infinity;
+  const isMass = isBlock(m) && !is.isSparse(m);
+  if (green) return is.isRound(m) || isMass || name > 0 ? 1 + +is.isRound(m) + name : -Infinity;
+  if (m.named === 'leaf') return is.isBoxy(m) && !isMass ? -Infinity : 1 + +is.isRound(m);
+  if (!is.isRound(m) || !isBlock(m) || m.named === 'bark' || m.named === 'wood') return -Infinity;
+  // Autumn, blossom and snow come in any colour, but so do sweets and lamps, so nothing is repaired for these alone.
+  const isColoured = is.isVivid(m) || !is.isGrey(m) || (name > 0 && !is.isDark(m));
+  const isBare = is.isMostlyBrown(m) && is.isDark(m) && !is.isVivid(m);
+  return isMass && isColoured && !isBare && (name > 0 || isSoundAs('leaf', m)) ? 1 + name : -Infinity;
 }
 
 /** −∞ for what cannot be a stem. */
@@ -68,12 +70,19 @@ function stemVotes(m: PartMeasure): number {
   const { look } = m.part;
   const name = voteOf(m, ['bark', 'wood', 'plant']);
   if (name < 0 && !is.isMostlyBrown(m)) return -Infinity;
-  const forks = is.isLimbs(m) && is.isDark(m) && !is.isGrey(m) && !is.isMostlyGreen(m);
-  if (is.isSheet(m) || is.isClear(m) || (is.isPainted(m) && !(is.isDark(m) && (name > 0 || forks)))) return -Infinity;
+  if (is.isVivid(m) && m.named === 'plant' && m.pieces > is.MOST_TOOL_PIECES) return -Infinity;
+  const spreads = is.isAiry(m) && is.isRound(m) && (is.hasStalk(m) || m.pieces > is.LEAST_TWIGS);
+  const forks = spreads && is.isDark(m) && !is.isGrey(m) && !is.isMostlyGreen(m);
+  if (
+    is.isSheet(m) ||
+    is.isClear(m) ||
+    (is.isPainted(m) && m.named !== 'bark' && !(is.isDark(m) && (name > 0 || forks)))
+  )
+    return -Infinity;
   if (is.isMetallic(look) && !is.isMostlyBrown(m) && !(name > 0 && (is.isGrainy(m) || is.isUncoloured(m))))
     return -Infinity;
   if (is.isPolishedMetal(look) && !is.isDark(m) && name <= 0) return -Infinity;
-  return +(is.isMostlyBrown(m) || forks) + +is.isWoody(m) + name;
+  return +(is.isMostlyBrown(m) || forks) + +(is.isWoody(m) || forks) + name;
 }
 
 /** Whether `stem` rises from a narrow foot into `crown`. */
@@ -84,16 +93,26 @@ function carries(stem: PartMeasure, crown: PartMeasure): boolean {
   if (!(apart < (crown.width + stem.width) / 2)) return false;
   if (!(crown.width < MOST_SPREAD * Math.max(stem.height, stem.width))) return false;
   // Spreading limbs may carry several crowns, each on one side and below their tips.
-  const limbs = is.isSparse(stem) && is.isRound(stem);
+  const limbs = is.isAiry(stem) && is.isRound(stem);
   const spread = limbs && (is.isMostlyBrown(stem) || is.isDark(stem)) ? stem.width : 0;
   if (!(apart < MOST_LEAN * crown.width + spread / 2)) return false;
-  if (stem.high[1] > crown.high[1] + slack && !(spread && is.isMostlyGreen(crown))) return false;
+  // So may one pole, in tiers.
+  const isPole = is.isSlender(stem) && is.isMostlyBrown(stem) && !is.isBoxy(stem);
+  if (stem.high[1] > crown.high[1] + slack && !((spread || isPole) && is.isMostlyGreen(crown))) return false;
   // A bush has no single foot, but its twigs are thin tubes of any colour.
   if (limbs && is.isCutOut(crown)) return true;
+  // A coat or a hat may have any colour too, but has no dark, thin stem.
+  const isOdd = !is.isMostlyGreen(crown) && !is.isThin(crown) && !crown.namedAsPlant;
+  if (isOdd && !(is.isDark(stem) && (limbs || isPole) && stem.waistWidth < MOST_STUB_WIDTH * crown.width)) return false;
   const stout = !is.isSlender(stem) && !is.isSparse(stem);
   if (is.isMostlyGreen(stem) && stem.named !== 'bark' && !(is.isSlender(stem) && is.isCutOut(crown))) return false;
   if (stout && stem.headWidth > stem.footWidth && stem.width > LEAST_POT_WIDTH * crown.width) return false;
-  return stem.footWidth < Math.min(MOST_FOOT * Math.max(crown.width, spread), stem.height) || isGrove(stem, crown);
+  // A fir's trunk may be a mere stub.
+  const isStub = is.isMostlyBrown(stem) && is.isDark(stem) && is.isMostlyGreen(crown) && !is.isThin(crown);
+  if (isStub && stem.width < MOST_STUB_WIDTH * crown.width && stem.high[1] < crown.high[1]) return true;
+  const foot = limbs || isPole ? Math.min(stem.footWidth, stem.waistWidth) : stem.footWidth;
+  if (foot < Math.min(MOST_FOOT * Math.max(crown.width, spread), stem.height)) return true;
+  return isGrove(stem, crown) || (stem.named === 'bark' && crown.named === 'leaf');
 }
 
 const isGrove = (stem: Patch, crown: Patch): boolean =>
@@ -107,6 +126,15 @@ const isGrove = (stem: Patch, crown: Patch): boolean =>
 export interface Trees {
   crowns: Set<Look>;
   stems: Set<Look>;
+  /** Materials that have a crown in one mesh and its stem in another. */
+  wholes: Set<Look>;
+}
+
+/** Its largest part must be one of the two, since a kit's palette may cover a whole town with a tree in it. */
+function hasCrownAndStem({ largest: [first, ...rest] }: MeasuredMaterial): boolean {
+  const isTree = (stem: PartMeasure, crown: PartMeasure): boolean =>
+    !is.isMostlyGreen(stem) && crownVotes(crown) + stemVotes(stem) >= TREE_VOTES && carries(stem, crown);
+  return rest.some((other) => isTree(first, other) || isTree(other, first));
 }
 
 /** The materials of crowns that stand on stems, and of those stems. */
@@ -114,7 +142,11 @@ export function findTrees(materials: readonly MeasuredMaterial[], company: Compa
   // One green button does not make a coat a crown: the largest part must be able to be one too.
   const partsThatMay = (votesOf: (m: PartMeasure) => number): PartMeasure[] =>
     materials.flatMap(({ largest }) => (votesOf(largest[0]) > -Infinity ? largest : []));
-  const trees: Trees = { crowns: new Set(), stems: new Set() };
+  const trees: Trees = {
+    crowns: new Set(),
+    stems: new Set(),
+    wholes: new Set(materials.filter(hasCrownAndStem).map(({ look }) => look)),
+  };
   const stems = new Neighbours<PartMeasure>();
   const votes = new Map(partsThatMay(stemVotes).map((m) => [m, stemVotes(m)]));
   // The likely ones first, since a crowded place keeps only its first few.
@@ -124,6 +156,7 @@ export function findTrees(materials: readonly MeasuredMaterial[], company: Compa
     if (crownVotes(crown) === -Infinity) continue;
     // Among the many parts of a machine or a street, some will stand as a tree's do by chance.
     const isSuspect = !crown.namedAsPlant && company.isCrowded(crown);
+    if (isSuspect && (!is.isMostlyGreen(crown) || isMade(crown.named))) continue;
     const needed = TREE_VOTES + +isSuspect - crownVotes(crown);
     const leastStem = Math.max(needed, isSuspect ? 1 : -Infinity);
     const bearers: PartMeasure[] = [];
@@ -160,14 +193,19 @@ function holds(trunk: Patch, crown: Patch, m: PartMeasure): boolean {
   return votes >= TREE_VOTES && (narrow || share < is.MOST);
 }
 
-/** A bulky body on a stalk of another colour. It finds the crowns that are not plainly green, or not all green. */
+/** A bulky body on a stalk. It finds the trees whose crowns are not plainly green, or not all green. */
 function standsOnTrunk(m: PartMeasure): boolean {
   const { root } = m;
-  if (!is.hasStalk(m) || !is.isMostlyBrown(root) || is.isVivid(m) === is.isMostlyGreen(m) || is.isClear(m))
+  if (!is.hasStalk(m) || is.isThin(m) || is.isClear(m) || is.isPolishedMetal(m.part.look) || isMade(m.named))
     return false;
-  if (!is.isRound(m) || is.isCutOut(m) || root.drawnArea > is.MOST * m.drawnArea || is.isPolishedMetal(m.part.look))
-    return false;
-  return is.isMostlyGreen(m) ? !isMade(m.named) : m.named === 'plant' && m.dull.drawnArea > is.MOST * root.drawnArea;
+  if (root.drawnArea > is.MOST * m.drawnArea || is.isMostlyGreen(root)) return false;
+  if (is.isMostlyGreen(m)) return is.isMostlyBrown(root) || (is.isRound(m) && is.isGrey(root));
+  const isLikely =
+    isSoundAs('plant', m) && is.isMostlyBrown(root) && is.isDark(root) && is.isVivid(m) && is.isMatt(m.part.look);
+  if (!(m.named === 'plant' || isLikely) || !is.isRound(m)) return false;
+  // Without a second colour, only its bulk tells it from a bare tree.
+  if (is.isVivid(m)) return m.dull.drawnArea > is.MOST * root.drawnArea;
+  return !is.isMostlyBrown(m) && !is.isAiry(m);
 }
 
 /** Whether one material has both a trunk and its foliage. */
