@@ -35,8 +35,8 @@ function recompose<Material extends object>(patcher: Patcher<Material>, material
 }
 
 /**
- * Adds effects to a material's one patch. A material that is being drawn keeps its program until the next is ready:
- * see `patchesSettled`. Returns the function that takes them off again, which shows in the next frame.
+ * Adds effects to a material's one patch. They show in the next frame, except within `deferPatches`. Returns the
+ * function that takes them off again.
  */
 export function attachEffect<Material extends object>(
   patcher: Patcher<Material>,
@@ -68,6 +68,26 @@ export function droppedEffects(material: object): readonly EffectKind[] {
 export function effectsMoveVertices(material: object): boolean {
   return touches(effectsOn(material), 'vertex', 'writes', 'Vertex.offset');
 }
+
+/** A material that `step` changes keeps its program until the next has compiled: see `patchesSettled`. */
+export function deferPatches<Result>(patcher: Patcher, step: () => Result): Result {
+  const queue = queueOf(patcher);
+  queue.mayWait = true;
+  try {
+    return step();
+  } finally {
+    queue.mayWait = false;
+  }
+}
+
+/** Deferred changes wait for those that `work` will make, so that all cost one compile. */
+export function gatherPatches<Result>(patcher: Patcher, work: Promise<Result>): Promise<Result> {
+  queueOf(patcher).holdFor(work);
+  return work;
+}
+
+/** False while a change to the engine's lights would cost a compile of its own, beside one that is waiting. */
+export const admitsLightChange = (patcher: Patcher): boolean => queueOf(patcher).admitsLightChange;
 
 /** Resolves once every change so far to this patcher's materials will show in the next frame. */
 export async function patchesSettled(patcher: Patcher): Promise<void> {

@@ -20,6 +20,8 @@ export interface ShaderCode {
   readonly reads?: readonly string[];
   /** The same for those that it sets. */
   readonly writes?: readonly string[];
+  /** The step takes a derivative, or lets a texture choose its mip, and so needs the neighbouring pixels. */
+  readonly differentiates?: boolean;
 }
 
 /** The text of `roots` and all that they use, each declared once and in order. */

@@ -11,6 +11,7 @@ import {
 } from './code.ts';
 import { EFFECT_KINDS, STAGES, touches, type Effect, type PatchTexture, type Stage } from './effect.ts';
 import { channelsOf, type Channel } from './channels.ts';
+import { RELEASE_DISCARDS } from './discards.ts';
 import { remember } from '../core/remember.ts';
 import { declareVariable, floatCount, UniformLayout, UNIFORMS } from './uniforms.ts';
 
@@ -101,7 +102,7 @@ export class Patch {
   readonly #allFoliage: boolean;
   readonly #layout = new UniformLayout();
   readonly #steps = new Map<Stage, ShaderCode[]>();
-  readonly #calls = new Map<Stage, string>();
+  readonly #calls = new Map<Stage, string[]>();
   #world: Float32Array = new Float32Array(floatCount(World));
   #frame = -1;
 
@@ -134,7 +135,7 @@ export class Patch {
     const kept = new Set<unknown>(Object.values(STAGE_STRUCTS));
     for (const stage of STAGES) {
       const steps: ShaderCode[] = [];
-      let calls = '';
+      const calls: string[] = [];
       for (const effect of ordered) {
         for (const step of effect.steps[stage] ?? []) {
           const argument = (member: Member): string => {
@@ -146,7 +147,7 @@ export class Patch {
             return text;
           };
           const call = `${variableOf(step.returns as ShaderCode)}=${step.name}(${step.members.map(argument).join(',')});`;
-          calls += effect.switch ? `if${condition(effect)}{${call}}\n` : `${call}\n`;
+          calls.push(effect.switch ? `if${condition(effect)}{${call}}\n` : `${call}\n`);
           kept.add(step.returns);
           steps.push(step);
         }
@@ -169,7 +170,7 @@ export class Patch {
   }
 
   has(stage: Stage): boolean {
-    return this.#calls.get(stage) !== '' || (stage === 'vertex' && this.varyings.length > 0);
+    return this.#calls.get(stage)!.length > 0 || (stage === 'vertex' && this.varyings.length > 0);
   }
 
   reads(stage: Stage, field: string): boolean {
@@ -202,7 +203,10 @@ export class Patch {
       return fields[name] || (type === 'number' ? scalar : `${type.toLowerCase()}(${scalar})`);
     };
     const values = struct.members.map(([name, type]) => initial(name, type as PlainType));
-    const calls = this.#calls.get(stage)!;
+    const lines = [...this.#calls.get(stage)!];
+    if (stage === 'surface' && language === 'glsl')
+      lines.splice(this.#steps.get(stage)!.findLastIndex((step) => step.differentiates) + 1, 0, RELEASE_DISCARDS);
+    const calls = lines.join('');
     const withoutSamplers = language === 'glsl' ? calls.replace(/,ogTexture\d+Sampler/g, '') : calls;
     return `${variableOf(struct)}=${struct.name}(${values.join(',')});\n${withoutSamplers}`;
   }
@@ -222,3 +226,9 @@ export const fieldsFrom = <Value>(
   sources: readonly { name: string; field: string; type: PlainType }[],
   read: (name: string, type: PlainType) => Value,
 ): Record<string, Value> => Object.fromEntries(sources.map(({ name, field, type }) => [field, read(name, type)]));
+
+/** `Surface.stepX` and `stepY`, from a position that is measured from somewhere near the eye, along the world's axes. */
+export function pixelSteps(nearPosition: string, language: Language): Record<'stepX' | 'stepY', string> {
+  const derivative = language === 'glsl' ? 'dFd' : 'dpd';
+  return { stepX: `${derivative}x(${nearPosition})`, stepY: `${derivative}y(${nearPosition})` };
+}

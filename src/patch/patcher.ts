@@ -10,6 +10,8 @@ export interface Patcher<Material extends object = object> {
   postpone?(material: Material, next: Composition): boolean;
   /** Compiles postponed changes in the background, if frames are being drawn. Meanwhile the old programs draw. */
   precompile?(changes: ReadonlyMap<Material, Composition>): Promise<void>;
+  /** `precompile` works through the game's own frames, and so under the lights as they are. */
+  readonly compilesInFrames?: boolean;
   /** Asks for all else that the next frame needs, such as the vertex values of meshes that have not been drawn. */
   prepareFrame?(): void | Promise<void>;
 }

@@ -7,11 +7,20 @@ const COMPILE_PATIENCE_MS = 30_000;
 export const pause = (milliseconds: number): Promise<void> =>
   new Promise((resolve) => setTimeout(resolve, milliseconds));
 
+/** Resolves when `work` ends in any way, or after `milliseconds`. */
+export function endOf(work: Promise<unknown>, milliseconds: number): Promise<void> {
+  return new Promise((resolve) => {
+    const end = (): void => (clearTimeout(timer), resolve());
+    const timer = setTimeout(end, milliseconds);
+    work.then(end, end);
+  });
+}
+
 /** Long enough for a game whose loop is running to draw a frame, even if it skips every other one. */
 export async function chanceOfFrame(): Promise<void> {
   if (!globalThis.requestAnimationFrame || globalThis.document?.hidden) return;
   const twoFrames = new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
-  await Promise.race([twoFrames, pause(SLOWEST_FRAME_MS)]);
+  await endOf(twoFrames, SLOWEST_FRAME_MS);
 }
 
 export async function untilCompiled(isDone: () => boolean): Promise<void> {

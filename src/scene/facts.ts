@@ -45,5 +45,5 @@ export class Facts {
   readonly wind: Stated<number> = new Stated();
   readonly fields: Stated<FieldFact> = new Stated();
   /** A feature shades the sun in place of the engine's own maps. */
-  readonly sunShadows: Stated<{ dispose(): void }> = new Stated();
+  readonly sunShadows: Stated<{ replacedLight(): object | undefined; dispose(): void }> = new Stated();
 }

@@ -1,7 +1,7 @@
 /** The one handle. Every call on a scene resolves to a feature, which lives in that scene's context until `dispose`. */
 import { between, checked, isObject, type Rule, oneOf } from '../core/options.ts';
 import { TIERS } from '../core/tier.ts';
-import { patchesSettled } from '../patch/attach.ts';
+import { gatherPatches, patchesSettled } from '../patch/attach.ts';
 import type { SceneContext } from './context.ts';
 import { GIVEN_ROLES, type RoleSelectors } from './facts.ts';
 import type { SceneHost } from './host.ts';
@@ -61,7 +61,7 @@ export abstract class Feature {
 
   /** Resolves once it has caught up with the scene, the sun and the camera as they are now. */
   async settled(): Promise<void> {
-    await this.#survey?.refresh();
+    if (this.#survey) await gatherPatches(this.host.patcher, this.#survey.refresh());
     await this.catchUp();
     await patchesSettled(this.host.patcher);
   }

@@ -1,6 +1,7 @@
 /** Keeps a scene described as plain data, between frames and in short tasks, for all the features that watch it. */
 import { inSlices, type Work } from '../core/slices.ts';
 import { guessMetresPerUnit } from '../core/units.ts';
+import { deferPatches } from '../patch/attach.ts';
 import { Ground } from './ground.ts';
 import type { SceneHost, Shot } from './host.ts';
 import { dropRepeatedLevels } from './living/levels.ts';
@@ -194,7 +195,7 @@ export class Survey {
 
   *#whileWatched<Result>(work: Work<Result>): Work<Result | undefined> {
     while (this.#listeners.length) {
-      const step = work.next();
+      const step = deferPatches(this.#host.patcher, () => work.next());
       if (step.done) return step.value;
       yield;
     }

@@ -55,6 +55,9 @@ export interface Cutout {
 /** After the material's own maps, before any light. */
 export interface Surface {
   position: Vec3;
+  /** How far `position` moves to the next pixel. Its own derivative would not do: at 10 km a float steps by a millimetre. */
+  stepX: Vec3;
+  stepY: Vec3;
   /** Unit vector towards the eye. */
   view: Vec3;
   /** The interpolated normal on the side that is seen, without any normal map. */

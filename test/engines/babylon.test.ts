@@ -47,7 +47,6 @@ test.each(BABYLON)(
       },
     );
 
-    console.log(JSON.stringify({ stock, shaded, sunlit, dropped }));
     expect(dropped).toEqual([]);
     expect(refusal).toBe('it is unlit');
     for (const name of Object.keys(stock)) {
@@ -87,7 +86,6 @@ test.each(BABYLON)('an irradiance map lights a wall under a canopy as harmonics 
       throw new Error('The map was not used.');
     return [before, after];
   });
-  console.log(harmonics, mapped);
   expect(mapped / harmonics).toBeCloseTo(1, 1);
 });
 
@@ -163,7 +161,6 @@ test('under fast snapshot rendering the weather changes, and new patches and tex
     paint(2, 220);
     return { stock, shaded, wet, restored, dark, repainted, resized: await green() };
   });
-  console.log(JSON.stringify(seen));
   expect(seen.shaded / seen.stock).toBeCloseTo(0.44, 1);
   expect(seen.wet).toBeLessThan(0.95 * seen.shaded);
   expect(seen.restored).toBe(seen.stock);

@@ -10,6 +10,8 @@ const UP = vec3(0, 1, 0);
 const surfaceOf = (fields) => ({
   normal: UP,
   smoothNormal: UP,
+  stepX: vec3(0),
+  stepY: vec3(0),
   roughness: 0.9,
   metalness: 0,
   openSky: 1,

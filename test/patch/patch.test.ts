@@ -1,8 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readField, repairSurface } from '../../src/generated/light/forest.ts';
-import { fieldInputs } from '../../src/features/forest/effects.ts';
-import { LightField } from '../../src/light/field.ts';
+import { repairSurface } from '../../src/generated/light/forest.ts';
+import { Surface } from '../../src/generated/stages.ts';
 import { attachEffect, droppedEffects } from '../../src/patch/attach.ts';
 import { TextureCache } from '../../src/patch/bindings.ts';
 import { interpose } from '../../src/core/interpose.ts';
@@ -15,7 +14,9 @@ const repair = (roughness) => ({
   steps: { surface: [repairSurface] },
   inputs: { metalness: 0, roughness },
 });
-const textured = (kind) => ({ kind, steps: { surface: [readField] }, inputs: fieldInputs(new LightField()) });
+const members = ['first', 'second'].map((name) => [name, 'Texture2D']);
+const readTwo = { name: 'og_readTwo', glsl: '', wgsl: '', uses: [], members, returns: Surface };
+const textured = (kind) => ({ kind, steps: { surface: [readTwo] }, inputs: {} });
 
 function fakePatcher() {
   const patches = new Map();

@@ -63,6 +63,7 @@ export function fakeHost(children) {
   const host = {
     scene: { children },
     camera: shot.camera,
+    patcher: {},
     callbacks,
     visits: 0,
     frame: () => callbacks.forEach((callback) => callback(shot)),

@@ -26,7 +26,7 @@ test.for(modules)('the CPU, GLSL and WGSL agree: %s', async (name, { skip }) => 
 });
 
 test('a slip of 1% in one language, a wrong branch and a result that is never finite are each caught', async () => {
-  const { code, run } = (await subjectsOf('brdf.ts')).find((subject) => subject.code.name === 'og_schlickKDirect');
+  const { code, run } = (await subjectsOf('brdf/brdf.ts')).find((subject) => subject.code.name === 'og_schlickKDirect');
   const variant = (name, glsl, cpu = run) => ({
     code: { ...code, name, glsl: glsl.replace(code.name, name), wgsl: code.wgsl.replace(code.name, name) },
     run: cpu,

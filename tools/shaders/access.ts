@@ -7,7 +7,10 @@ import { children, readModule, SHADING_DIR, type Declaration, type ShadingModule
 export interface Access {
   reads: Set<string>;
   writes: Set<string>;
+  differentiates: boolean;
 }
+
+const DIFFERENTIATING = new Set<unknown>(['dpdx', 'dpdy', 'fwidth', 'sample']);
 
 const STAGE_STRUCTS = new Set(readModule(resolve(SHADING_DIR, 'stages.ts')).declarations.map(({ name }) => name));
 
@@ -19,7 +22,7 @@ export function accessOf(declaration: Declaration, modules: readonly ShadingModu
     [...home.declarations, ...exported].find((other) => other.name === name);
   const nameOf = (node: Node): string | false => node.type === 'Identifier' && node.name;
   const types = new Map(declaration.members);
-  const access: Access = { reads: new Set(), writes: new Set() };
+  const access: Access = { reads: new Set(), writes: new Set(), differentiates: false };
 
   const typeOf = (node: Node | null): string | undefined => {
     if (node?.type === 'Identifier') return types.get(node.name);
@@ -47,9 +50,11 @@ export function accessOf(declaration: Declaration, modules: readonly ShadingModu
       types.set(name, annotation ?? typeOf(node.init));
       noteLiteral(node.init, annotation);
     }
+    if (node.type === 'CallExpression' && DIFFERENTIATING.has(nameOf(node.callee))) access.differentiates = true;
     const callee = node.type === 'CallExpression' && find(nameOf(node.callee));
     if (!callee) return;
-    const { reads, writes } = accessOf(callee, modules);
+    const { reads, writes, differentiates } = accessOf(callee, modules);
+    access.differentiates ||= differentiates;
     for (const field of reads) access.reads.add(field);
     for (const field of writes) access.writes.add(field);
   };

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
-import { accessOf } from './access.ts';
+import { accessOf, type Access } from './access.ts';
 import { BUILTINS_FILE, readModule, SHADING_DIR, withImports, type ShadingModule } from './declarations.ts';
 import type { Texts } from './translate.ts';
 
@@ -38,7 +38,7 @@ function generatedSource(module: ShadingModule, texts: Texts): string {
     const uses = [...new Set(wgsl.match(/\bog_\w+/g))].filter((used) => used !== shaderName).map(reference);
     // Only a function that can be an effect's step needs them: an exported one that returns a struct.
     const isStep = exported && returns && type(returns) === returns && shaderName !== RANDOM.shaderName;
-    const access = isStep ? Object.entries(accessOf(declaration, modules)) : [];
+    const { differentiates, ...access }: Partial<Access> = isStep ? accessOf(declaration, modules) : {};
     const fields = [
       `name: '${shaderName}'`,
       `glsl: ${JSON.stringify(glsl)}`,
@@ -46,7 +46,10 @@ function generatedSource(module: ShadingModule, texts: Texts): string {
       `uses: [${uses.join(', ')}]`,
       `members: [${exported || !returns ? members.map(([member, of]) => `['${member}', ${type(of)}]`).join(', ') : ''}]`,
       ...(returns ? [`returns: ${type(returns)}`] : []),
-      ...access.flatMap(([kind, list]) => (list.size ? [`${kind}: ${JSON.stringify([...list].sort())}`] : [])),
+      ...(differentiates ? ['differentiates: true'] : []),
+      ...Object.entries(access).flatMap(([kind, list]) =>
+        list.size ? [`${kind}: ${JSON.stringify([...list].sort())}`] : [],
+      ),
     ];
     return `export const ${name}: ShaderCode = {\n  ${fields.join(',\n  ')},\n};`;
   });

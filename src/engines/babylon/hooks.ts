@@ -13,8 +13,9 @@ import { UNIFORMS } from '../../patch/uniforms.ts';
 import type { SceneContext } from '../../scene/context.ts';
 import { ensureChannel, identifyInstances, meshIdentity } from './attributes.ts';
 import type { Compiler } from './compiler.ts';
-import { isNode, isPbrBlock, lightsInGammaSpace, litBlockOf } from './materials.ts';
+import { isNode, isPbrBlock, lightsInGammaSpace, litBlockOf, refusal } from './materials.ts';
 import { patchedOptions, programOf, TEXTURE_NAMES, type Request } from './programs.ts';
+import { ANCHOR, anchorNear } from './shader/anchor.ts';
 import type { Snapshots } from './snapshots.ts';
 
 /** What the hooks of one scene share. */
@@ -28,6 +29,7 @@ export interface Shared {
 /** The material that is getting ready for a draw, and for which mesh. */
 const asking: { hooks?: MaterialHooks; subMesh?: SubMesh } = {};
 const intercepted = new WeakSet<AbstractEngine>();
+const ORIGIN = { x: 0, y: 0, z: 0 };
 const bound: (BaseTexture | null)[] = [];
 
 /** With fixed parameters, since these run at every draw. Another library may wrap them in turn. */
@@ -130,7 +132,8 @@ export class MaterialHooks {
   /** Answers the material's request for a program. */
   choose(request: Request, subMesh: SubMesh, create: (options: IEffectCreationOptions) => Effect): Effect {
     const { compiler } = this.#shared;
-    const composition = this.next ?? this.shown;
+    // A node material may have been built again with no lit block.
+    const composition = isNode(this.material) && refusal(this.material) ? undefined : (this.next ?? this.shown);
     const options = composition
       ? patchedOptions(request, subMesh.getRenderingMesh(), this.material, composition)
       : request.options;
@@ -153,6 +156,9 @@ export class MaterialHooks {
     const patch = composition.patchFor(program.stock.room!, this.#refresh().frame);
     this.update(patch);
     effect.setFloatArray4(UNIFORMS, patch.uniforms);
+    const { activeCamera, floatingOriginMode } = this.material.getScene();
+    const { x, y, z } = (!floatingOriginMode && activeCamera?.globalPosition) || ORIGIN;
+    effect.setFloat3(ANCHOR, anchorNear(x), anchorNear(y), anchorNear(z));
     // An upload disturbs the active texture unit, so all come before any is set.
     const { length } = patch.textures;
     for (let i = 0; i < length; i++) bound[i] = this.texture(patch, i);

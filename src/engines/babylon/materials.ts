@@ -27,12 +27,13 @@ export type LitBlock = LightBlock | PBRMetallicRoughnessBlock;
 
 /** The block in which a node material meets the scene's lights. Babylon allows one of each class. */
 function litBlocksOf({ attachedBlocks }: NodeMaterial): LitBlock[] {
-  return attachedBlocks.filter((block) => 'worldNormal' in block && 'light' in block) as LitBlock[];
+  return attachedBlocks.filter((block) => 'worldNormal' in block && 'shadow' in block) as LitBlock[];
 }
 
 export const litBlockOf = (material: NodeMaterial): LitBlock => litBlocksOf(material)[0];
 
-export const isPbrBlock = (block: LitBlock): block is PBRMetallicRoughnessBlock => 'metallic' in block;
+export const isPbrBlock = (block: LitBlock | undefined): block is PBRMetallicRoughnessBlock =>
+  !!block && 'metallic' in block;
 
 /** What a node material's colour is taken to be where its graph does not simply say: that of soil or of grass. */
 export const UNKNOWN_ALBEDO = 0.2;

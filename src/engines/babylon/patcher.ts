@@ -16,6 +16,7 @@ import { Snapshots } from './snapshots.ts';
 
 class BabylonPatcher implements Patcher<Material> {
   readonly refusal = refusal;
+  readonly compilesInFrames = true;
   readonly #context: SceneContext;
   readonly #textures: TextureCache<BaseTexture>;
   readonly #hooks = new WeakMap<Material, MaterialHooks>();

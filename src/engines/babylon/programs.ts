@@ -8,6 +8,7 @@ import type { Material } from '@babylonjs/core/Materials/material.js';
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { Language } from '../../patch/code.ts';
 import type { Composition } from '../../patch/composition.ts';
+import { canHoldDiscards } from '../../patch/discards.ts';
 import { IDENTITY } from '../../patch/identity.ts';
 import { textureName, type Shader } from '../../patch/patch.ts';
 import { remember } from '../../core/remember.ts';
@@ -16,14 +17,11 @@ import { UNIFORMS } from '../../patch/uniforms.ts';
 import { leftBy, usageOf } from '../program-room.ts';
 import { identifyInstances } from './attributes.ts';
 import { gpuOf } from './device.ts';
-import { isNode, isOpenPbr, isPbr } from './materials.ts';
-import { inject, type Injection } from './shader/inject.ts';
-import type { Target } from './shader/lights.ts';
-import { nodeInjections } from './shader/node.ts';
-import { openPbrInjections } from './shader/open-pbr.ts';
-import { pbrInjections } from './shader/pbr.ts';
-import { standardInjections } from './shader/standard.ts';
-import { INSTANCE_IDENTITY, packCascadeDepths, vertexInjections } from './shader/vertex.ts';
+import { isNode } from './materials.ts';
+import { ANCHOR } from './shader/anchor.ts';
+import { inject } from './shader/inject.ts';
+import { injectionsFor } from './shader/injections.ts';
+import { INSTANCE_IDENTITY, packCascadeDepths } from './shader/vertex.ts';
 
 const WGSL = 1;
 /** Starts our part of a program's defines. A shadow wrapper's program keeps it from the one that it was made of. */
@@ -39,8 +37,9 @@ export interface Request {
 
 /** What the engine asks for, with no patch. */
 interface StockProgram {
-  /** Known once Babylon has loaded the shaders' text. */
+  /** Both are known once Babylon has loaded the shaders' text. */
   room?: Room;
+  holdsDiscards?: boolean;
   /** By composition: the place in `programs`. */
   patched: Map<number, number>;
 }
@@ -82,7 +81,7 @@ function resolve({ source, options }: Request, engine: AbstractEngine): string[]
   return [effect._vertexSourceCode, effect._fragmentSourceCode].map(packCascadeDepths);
 }
 
-function measure(request: Request, material: Material, language: Language): Room {
+function measure(request: Request, material: Material, language: Language): Omit<StockProgram, 'patched'> {
   const engine = material.getScene().getEngine();
   const { defines } = request.options;
   const [vertex, fragment] = resolve(request, engine);
@@ -94,14 +93,11 @@ function measure(request: Request, material: Material, language: Language): Room
     used.attributes++;
     used.vertexBuffers++;
   }
-  // A node material's graph may put its vertices anywhere, and by any means.
-  return roomOf({ ...leftBy(used, gpuOf(engine)), shaders: isNode(material) ? 1 : 2 });
-}
-
-function fragmentInjections(target: Target, material: Material): Injection[] {
-  if (isNode(material)) return nodeInjections(target, material);
-  if (isOpenPbr(material)) return openPbrInjections(target);
-  return isPbr(material) ? pbrInjections(target) : standardInjections(target);
+  return {
+    // A node material's graph may put its vertices anywhere, and by any means.
+    room: roomOf({ ...leftBy(used, gpuOf(engine)), shaders: isNode(material) ? 1 : 2 }),
+    holdsDiscards: language === 'glsl' && canHoldDiscards(fragment),
+  };
 }
 
 /**
@@ -119,9 +115,15 @@ function placer(
   return (shader, stockCode, defines) => {
     if (!subject) return texts[shader];
     const { material, composition } = subject;
-    const patch = composition.patchFor((stock.room ??= measure(request, material, language)));
-    const target: Target = { patch, language, lightCount: indexParameters.maxSimultaneousLights };
-    const injections = shader === 'vertex' ? vertexInjections(patch, language) : fragmentInjections(target, material);
+    if (!stock.room) Object.assign(stock, measure(request, material, language));
+    const patch = composition.patchFor(stock.room!);
+    const target = {
+      patch,
+      language,
+      lightCount: indexParameters.maxSimultaneousLights,
+      holdsDiscards: stock.holdsDiscards!,
+    } as const;
+    const injections = injectionsFor(material, shader as Shader, target);
     const code = processCodeAfterIncludes?.(shader, stockCode, defines) ?? stockCode;
     texts[shader] = inject(
       patch.varyings.length ? packCascadeDepths(code) : code,
@@ -171,7 +173,7 @@ export function patchedOptions(
       ...inputs.map(([, kind]) => kind),
       ...composition.channels.flatMap(({ attributes }) => attributes.map((attribute) => attribute.name)),
     ],
-    uniformsNames: [...options.uniformsNames, UNIFORMS, IDENTITY],
+    uniformsNames: [...options.uniformsNames, UNIFORMS, IDENTITY, ANCHOR],
     samplers: [...options.samplers, ...TEXTURE_NAMES],
     processCodeAfterIncludes: placer(request, stock, { material, composition }),
   };

@@ -1,5 +1,5 @@
 /** What the patchers of three's two renderers share: when a change may wait, and what is then compiled for it. */
-import type { Camera, Material, Mesh, Object3D, Texture } from 'three';
+import type { Camera, Light, Material, Mesh, Object3D, Texture } from 'three';
 import { MaterialTextures } from '../../patch/bindings.ts';
 import type { Composition } from '../../patch/composition.ts';
 import type { Patcher } from '../../patch/patcher.ts';
@@ -79,6 +79,12 @@ function watchRenders(renderer: Targeted, visit: (scene: Object3D, camera: Camer
   return () => void (isOwn ? (renderer.render = render) : delete (renderer as Partial<Targeted>).render);
 }
 
+/** The sun, if its own shadows go when the waiting changes show. three then needs other programs. */
+export function lightToBeSilenced({ context, renderer }: ThreeHost<AnyRenderer>): Light | undefined {
+  const light = context.facts.sunShadows.latest?.replacedLight() as Light | undefined;
+  return renderer.shadowMap.enabled && light?.castShadow ? light : undefined;
+}
+
 /** One material's change, and a mesh of each kind that it is on. */
 export interface Change<Patched> {
   patched: Patched;
@@ -124,11 +130,8 @@ export abstract class ThreePatcher<
     material.needsUpdate = true;
   }
 
-  postpone(material: Material, next: Composition): boolean {
-    const { shown, hasProgram } = this.#patchedOf(material);
-    // These shadows replace the sun's own, and three compiles every material at once when a light stops casting.
-    const replacesShadows = next.has('shadow') && !shown?.has('shadow');
-    return hasProgram && !(replacesShadows && this.#liveHosts().some(({ renderer }) => renderer.shadowMap.enabled));
+  postpone(material: Material): boolean {
+    return this.#patchedOf(material).hasProgram;
   }
 
   async precompile(changes: ReadonlyMap<Material, Composition>): Promise<void> {

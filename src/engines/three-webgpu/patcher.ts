@@ -10,13 +10,14 @@ import {
   type Texture,
 } from 'three/webgpu';
 import type { Composition } from '../../patch/composition.ts';
+import { canHoldDiscards, HOLD_DISCARDS, RELEASE_DISCARDS } from '../../patch/discards.ts';
 import type { Room } from '../../patch/room.ts';
 import { ensureChannel } from '../three-common/attributes.ts';
 import { hostCache, ThreeHost } from '../three-common/host.ts';
-import { PatchedMaterial, ThreePatcher, type Change, type View } from '../three-common/patcher.ts';
+import { lightToBeSilenced, PatchedMaterial, ThreePatcher, type Change, type View } from '../three-common/patcher.ts';
 import { compileAs } from './precompile.ts';
 import { probeTexture } from './probe.ts';
-import { fitBuild } from './room.ts';
+import { fitBuild, roomFor } from './room.ts';
 import { StageBuilder, type Binder, type Loose } from './stages.ts';
 
 /** What a material draws with: its own, or that of the material which it stands for. */
@@ -58,6 +59,19 @@ function withNodes<Result>(material: Loose, nodes: object, step: () => Result): 
   }
 }
 
+function afterBuild(builder: Loose, finish: () => void): void {
+  // It is the last step of a build.
+  const { buildUpdateNodes } = builder;
+  builder.buildUpdateNodes = (): void => (buildUpdateNodes.call(builder), finish());
+}
+
+/** WGSL has nothing to release, and nor has a copy that only casts shadows. */
+function holdDiscards(builder: Loose): void {
+  const text: string = builder.fragmentShader;
+  if (text.includes(RELEASE_DISCARDS) && canHoldDiscards(text))
+    builder.fragmentShader = text.replace('void main(', `${HOLD_DISCARDS}$&`);
+}
+
 let marker: unknown;
 
 /**
@@ -79,7 +93,8 @@ function overrides(material: Material, covered: Record<string, unknown>): object
     oldgrowthNode: (marker ??= float(0)),
     setup(this: Loose, builder: NodeBuilder): unknown {
       const composition = drawing.shown!;
-      const room = fitBuild(builder, composition);
+      afterBuild(builder, () => (holdDiscards(builder), fitBuild(builder, composition)));
+      const room = roomFor(builder);
       const patch = composition.tryRoom(room);
       if (!patch.isEmpty) builds.set(builder, new StageBuilder(patch, builder, binderFor(room), material));
       return stock(this, 'setup', builder);
@@ -162,8 +177,10 @@ class NodePatcher extends ThreePatcher<Renderer, OverriddenMaterial> {
     return new OverriddenMaterial(material);
   }
 
-  protected compile(view: View<Renderer>, changes: readonly Change<OverriddenMaterial>[]): Promise<void> {
-    return compileAs(
+  protected async compile(view: View<Renderer>, changes: readonly Change<OverriddenMaterial>[]): Promise<void> {
+    // This renderer builds over several frames, for the lights that those frames have.
+    if (lightToBeSilenced(view.host)) return;
+    await compileAs(
       view,
       changes.map(({ patched, next, meshes }) => ({ material: patched.standIn(next), meshes })),
     );

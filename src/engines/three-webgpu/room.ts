@@ -22,7 +22,9 @@ function buildAgain(builder: Loose, room: Room): void {
   Object.assign(builder, fresh.build());
 }
 
-function check(builder: Loose, composition: Composition, room: Room): void {
+/** At the end of a build. */
+export function fitBuild(builder: Loose, composition: Composition): void {
+  const room = roomFor(builder);
   const patch = composition.tryRoom(room);
   const used = usageOf({
     language: languageOf(builder),
@@ -50,14 +52,5 @@ function check(builder: Loose, composition: Composition, room: Room): void {
   );
 }
 
-/** The room for which to build the patch. Call it as a build starts. */
-export function fitBuild(builder: NodeBuilder, composition: Composition): Room {
-  const room = retries.get(builder) ?? roomOf({});
-  const { buildUpdateNodes } = builder as Loose;
-  // It is the last step of a build.
-  (builder as Loose).buildUpdateNodes = (): void => {
-    buildUpdateNodes.call(builder);
-    check(builder, composition, room);
-  };
-  return room;
-}
+/** The room for which to build the patch. */
+export const roomFor = (builder: NodeBuilder): Room => retries.get(builder) ?? roomOf({});

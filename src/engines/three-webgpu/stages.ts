@@ -3,7 +3,7 @@ import * as tsl from 'three/tsl';
 import { Matrix4, type Mesh, type Node, type NodeBuilder, type NodeFrame, type Texture } from 'three/webgpu';
 import { typeName } from '../../patch/code.ts';
 import type { Stage } from '../../patch/effect.ts';
-import { fieldsFrom, SUN_IRRADIANCE, TO_SUN, type Patch } from '../../patch/patch.ts';
+import { fieldsFrom, pixelSteps, SUN_IRRADIANCE, TO_SUN, type Patch } from '../../patch/patch.ts';
 import { remember } from '../../core/remember.ts';
 import { batchedMatrices } from '../three-common/geometry.ts';
 import { meshIdentity } from '../three-common/attributes.ts';
@@ -171,8 +171,10 @@ export class StageBuilder {
     const { context } = this.#builder;
     const physical = material.isMeshStandardNodeMaterial;
     const { normalViewGeometry, negateOnBackSide, diffuseColor, normalView } = tsl as Loose;
-    this.#run('surface', {
-      position: tsl.positionWorld,
+    const fromEye = (toWorld(tsl.positionView) as Loose).toVar();
+    const fields = {
+      position: fromEye.add(tsl.cameraPosition),
+      ...pixelSteps('ogFromEye', languageOf(this.#builder)),
       view: toWorld(tsl.positionViewDirection),
       smoothNormal: toWorld(this.#builder.isFlatShading() ? normalViewGeometry : negateOnBackSide(normalViewGeometry)),
       normal: toWorld(normalView),
@@ -182,7 +184,8 @@ export class StageBuilder {
       albedo: diffuseColor.rgb,
       roughness: physical && float(material.roughnessNode ?? tsl.materialRoughness),
       metalness: physical && float(material.metalnessNode ?? tsl.materialMetalness),
-    });
+    };
+    this.#run('surface', fields, (run, snippet) => run.replaceAll('ogFromEye', snippet.use(fromEye)));
     diffuseColor.assign(vec4(expression('ogSurface.albedo', 'vec3'), diffuseColor.a.min(1)));
     if (patch.writes('surface', 'normal')) {
       normalView.assign((tsl as Loose).cameraViewMatrix.mul(vec4(expression('ogSurface.normal', 'vec3'), 0)).xyz);

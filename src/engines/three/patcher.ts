@@ -11,6 +11,7 @@ import type {
   WebGLRenderTarget,
 } from 'three';
 import type { Composition } from '../../patch/composition.ts';
+import { canHoldDiscards } from '../../patch/discards.ts';
 import { IDENTITY } from '../../patch/identity.ts';
 import { interpose } from '../../core/interpose.ts';
 import { textureName, type Patch } from '../../patch/patch.ts';
@@ -22,7 +23,7 @@ import type { SceneContext } from '../../scene/context.ts';
 import { meshIdentity } from '../three-common/attributes.ts';
 import { ThreeHost, hostCache } from '../three-common/host.ts';
 import { litKind } from '../three-common/materials.ts';
-import { PatchedMaterial, ThreePatcher, type Change, type View } from '../three-common/patcher.ts';
+import { lightToBeSilenced, PatchedMaterial, ThreePatcher, type Change, type View } from '../three-common/patcher.ts';
 import { uploadChannel } from './attributes.ts';
 import { probeTexture } from './probe.ts';
 import { roomIn } from './room.ts';
@@ -87,7 +88,11 @@ class HookedMaterial extends PatchedMaterial {
     define(UNIFORMS, ({ uniforms }) => uniforms);
     patch.textures.forEach((_, i) => define(textureName(i), (drawn) => this.textures.bind(drawn, i)));
     const vertexShader = patchVertexShader(shader.vertexShader, patch);
-    const fragmentShader = patchFragmentShader(shader.fragmentShader, patch, litKind(this.material)!);
+    const holds = canHoldDiscards(
+      shader.fragmentShader,
+      shader.alphaTest || shader.alphaHash || !!shader.numClippingPlanes,
+    );
+    const fragmentShader = patchFragmentShader(shader.fragmentShader, patch, litKind(this.material)!, holds);
     shader.vertexShader = vertexShader.replace(OUR_UNIFORMS, `$&${suffix}`);
     shader.fragmentShader = fragmentShader.replace(OUR_UNIFORMS, `$&${suffix}`);
   }
@@ -132,11 +137,14 @@ class WebGLPatcher extends ThreePatcher<WebGLRenderer, HookedMaterial> {
     const root = { traverse: (visit: (mesh: Mesh) => void) => meshes.forEach(visit), traverseVisible() {} };
     const shown = changes.map(({ patched }) => patched.shown);
     const target = renderer.getRenderTarget();
+    const sun = lightToBeSilenced(view.host);
     try {
+      if (sun) sun.castShadow = false;
       for (const { patched, next } of changes) show(patched, next);
       renderer.setRenderTarget(view.target as WebGLRenderTarget);
       renderer.compile(root as unknown as Object3D, view.camera, scene);
     } finally {
+      if (sun) sun.castShadow = true;
       renderer.setRenderTarget(target);
       changes.forEach(({ patched }, i) => show(patched, shown[i]));
     }

@@ -1,7 +1,16 @@
 /** Where a patch's stages go in WebGLRenderer's lit shaders. */
 import { REVISION, ShaderChunk } from 'three';
 import { TEXTURE_NAMES, typeName } from '../../patch/code.ts';
-import { fieldsFrom, SUN_IRRADIANCE, textureName, TO_SUN, type Patch, type Shader } from '../../patch/patch.ts';
+import {
+  fieldsFrom,
+  pixelSteps,
+  SUN_IRRADIANCE,
+  textureName,
+  TO_SUN,
+  type Patch,
+  type Shader,
+} from '../../patch/patch.ts';
+import { HOLD_DISCARDS } from '../../patch/discards.ts';
 import { IDENTITY } from '../../patch/identity.ts';
 import { UNIFORMS } from '../../patch/uniforms.ts';
 import type { LitKind } from '../three-common/materials.ts';
@@ -39,11 +48,12 @@ function declare(patch: Patch, shader: Shader): string {
   ].join('\n');
 }
 
-export function patchVertexShader(source: string, patch: Patch): string {
+/** A depth material has no `objectNormal`, and gives its attribute's name. */
+export function patchVertexShader(source: string, patch: Patch, localNormal = 'objectNormal'): string {
   if (!patch.has('vertex')) return source;
   const run = patch.run('vertex', 'glsl', {
     localPosition: 'transformed',
-    localNormal: 'objectNormal',
+    localNormal,
     uv: 'uv',
     axisX: 'ogModel[0].xyz',
     axisY: 'ogModel[1].xyz',
@@ -97,6 +107,7 @@ function surface(patch: Patch, kind: LitKind): string {
   const physical = kind === 'Standard';
   const run = patch.run('surface', 'glsl', {
     position: toWorld('-vViewPosition-viewMatrix[3].xyz'),
+    ...pixelSteps(toWorld('-vViewPosition'), 'glsl'),
     view: toWorld('isOrthographic?vec3(0,0,1):normalize(vViewPosition)'),
     smoothNormal: toWorld('nonPerturbedNormal'),
     normal: toWorld('normal'),
@@ -136,12 +147,12 @@ ${when('defined(USE_SHEEN)', 'sheenSpecularIndirect*=ogAmbient.diffuse;')}
 ${when('defined(USE_CLEARCOAT)', 'clearcoatSpecularIndirect*=ogAmbient.reflection;')}`;
 }
 
-export function patchFragmentShader(source: string, patch: Patch, kind: LitKind): string {
+export function patchFragmentShader(source: string, patch: Patch, kind: LitKind, holdsDiscards: boolean): string {
   const cutout = (uv: string): string =>
     `${patch.run('cutout', 'glsl', { uv, pixel: 'gl_FragCoord.xy', ...fieldsFrom(patch.varyings, String) })}diffuseColor.a=min(diffuseColor.a*ogCutout.gain,1.);`;
   const outgoing = `${patch.run('outgoing', 'glsl', { radiance: 'outgoingLight' })}outgoingLight=ogOutgoing.radiance;`;
   return insertBefore(source, {
-    [MAIN]: declare(patch, 'fragment') + directLight(patch, kind),
+    [MAIN]: declare(patch, 'fragment') + directLight(patch, kind) + (holdsDiscards ? HOLD_DISCARDS : ''),
     alphatest_fragment:
       patch.has('cutout') &&
       when('defined(USE_ALPHAMAP)', `${cutout('vAlphaMapUv')}\n#elif defined(USE_MAP)\n${cutout('vMapUv')}`),

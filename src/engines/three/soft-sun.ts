@@ -10,6 +10,7 @@ import {
 } from 'three';
 import { effectsMoveVertices, effectsOn } from '../../patch/attach.ts';
 import { shaderText } from '../../patch/code.ts';
+import { RELEASE_DISCARDS } from '../../patch/discards.ts';
 import { remember } from '../../core/remember.ts';
 import type { SoftSunOptions } from '../../features/sun/options.ts';
 import * as programs from '../../features/sun/programs.ts';
@@ -80,6 +81,8 @@ function mapRenderer(host: ThreeHost<WebGLRenderer>): MapRenderer {
     // Calling the user's hook again would take its uniforms away from the picture, so its last result is used.
     stripCopy(copy, original) {
       const compiled = compiledOf(original)?.shader;
+      // three would fill the uniforms that both share with the lights of the maps' scene, which has none.
+      if ('isShaderMaterial' in copy) Object.assign(copy, { lights: false });
       copy.customProgramCacheKey = () => `og-caster|${compiled ? original.customProgramCacheKey() : ''}`;
       copy.onBeforeRender = (_renderer, _scene, camera, ...rest) =>
         original.onBeforeRender(renderer, host.scene, host.camera ?? camera, ...rest);
@@ -91,7 +94,7 @@ function mapRenderer(host: ThreeHost<WebGLRenderer>): MapRenderer {
         const cut =
           'isShaderMaterial' in copy
             ? fragmentShader
-            : `${fragmentShader.slice(0, end)}${ALPHA_TEST}\ngl_FragColor=vec4(0.);}`;
+            : `${fragmentShader.slice(0, end)}${ALPHA_TEST}${RELEASE_DISCARDS}gl_FragColor=vec4(0.);}`;
         Object.assign(shader, {
           vertexShader,
           fragmentShader: cut,

@@ -25,10 +25,7 @@ function swayInShadows(host: ThreeHost<WebGLRenderer>, effect: Effect, casters: 
   depth.customProgramCacheKey = () => `og${patch.programId}`;
   depth.onBeforeCompile = (shader) => {
     shader.uniforms[UNIFORMS] = uniform;
-    shader.vertexShader = patchVertexShader(shader.vertexShader, patch).replace(
-      'transformed,objectNormal,',
-      'transformed,normal,',
-    );
+    shader.vertexShader = patchVertexShader(shader.vertexShader, patch, 'normal');
   };
   for (const mesh of casters) mesh.customDepthMaterial = depth;
   return () => {

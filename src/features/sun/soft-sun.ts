@@ -1,5 +1,6 @@
 /** softSun, for any engine: takes over the sun's shadow, in every lit material of a scene. */
 import type { Work } from '../../core/slices.ts';
+import { admitsLightChange } from '../../patch/attach.ts';
 import { cloudEffect } from '../../scene/cloud.ts';
 import { Feature } from '../../scene/feature.ts';
 import { MaterialPatches, reportIfUnpatchable } from '../../scene/patches.ts';
@@ -34,7 +35,10 @@ export class SoftSun extends Feature {
     this.#patches = new MaterialPatches(engine.host);
     this.undo.push(
       () => (this.#patches.dispose(), this.#silence(undefined), this.#shadows.dispose()),
-      this.context.facts.sunShadows.state(this),
+      this.context.facts.sunShadows.state({
+        replacedLight: () => this.#replacedLight(),
+        dispose: () => this.dispose(),
+      }),
     );
   }
 
@@ -59,9 +63,18 @@ export class SoftSun extends Feature {
     return [...this.#shadows.redraws];
   }
 
+  /** The light whose own shadows are off, or will be once the materials have ours. */
+  #replacedLight(): object | undefined {
+    return this.#keepsOwnShadow ? undefined : this.context.sun.light;
+  }
+
+  override async settled(): Promise<void> {
+    await super.settled();
+    if (!this.disposed) this.#silence(this.#replacedLight());
+  }
+
   protected async catchUp(): Promise<void> {
     if (this.disposed) return;
-    this.#silence(this.#keepsOwnShadow ? undefined : this.context.sun.light);
     await this.#shadows.settled().catch((error) => {
       if (!this.disposed) throw error;
     });
@@ -86,7 +99,7 @@ export class SoftSun extends Feature {
   }
 
   #frame(): void {
-    this.#silence(this.#keepsOwnShadow ? undefined : this.context.sun.light);
+    if (this.#silenced || admitsLightChange(this.host.patcher)) this.#silence(this.#replacedLight());
     this.#shadows.frame();
   }
 

@@ -2,7 +2,6 @@
 import { surfaceDirection, type BarkMapping, type LimbPoint } from './mapping.ts';
 import type { BarkSample } from './bark.ts';
 import { clamp, dot, dpdx, dpdy, floor, fract, mix, sample, saturate, vec2, vec4, type Texture2D } from '../gpu.ts';
-import { pixelStepX, pixelStepY } from '../pixel-steps.ts';
 import type { Surface, Vertex } from '../stages.ts';
 
 /** Clearances from minus half of this to half of it fit in the seed's fraction. */
@@ -49,8 +48,8 @@ export function barkBaseRelief(
 ): BarkSample {
   const uv = surface.varyingB.xy;
   const tilt = sample(barkBaseNormal, uv).xy.mul(2).sub(1);
-  const stepX = pixelStepX(surface);
-  const stepY = pixelStepY(surface);
+  const stepX = surface.stepX;
+  const stepY = surface.stepY;
   const right = surfaceDirection(vec2(dpdx(uv.x), dpdy(uv.x)), stepX, stepY, surface.smoothNormal);
   const down = surfaceDirection(vec2(dpdx(uv.y), dpdy(uv.y)), stepX, stepY, surface.smoothNormal);
   const tilted = right.mul(tilt.x).sub(down.mul(tilt.y));

@@ -25,7 +25,6 @@ import {
   type Vec3,
 } from '../gpu.ts';
 import { hashCell } from '../random.ts';
-import { pixelStepX, pixelStepY } from '../pixel-steps.ts';
 import type { Surface, Vertex } from '../stages.ts';
 
 const SECTOR = 2.0943951; // radians: a third of a turn
@@ -126,8 +125,8 @@ export function barkMapping(
   barkMetresPerUnit: number,
 ): BarkMapping {
   const position = surface.position.mul(barkMetresPerUnit);
-  const stepX = pixelStepX(surface).mul(barkMetresPerUnit);
-  const stepY = pixelStepY(surface).mul(barkMetresPerUnit);
+  const stepX = surface.stepX.mul(barkMetresPerUnit);
+  const stepY = surface.stepY.mul(barkMetresPerUnit);
   const offsetX = dpdx(point.offset);
   const offsetY = dpdy(point.offset);
   const radius = length(point.offset) + 1e-9;
@@ -143,8 +142,7 @@ export function barkMapping(
   const face = cross(stepX, stepY);
   const area = length(face);
   const mapped = abs(placeX.x * placeY.y - placeX.y * placeY.x);
-  const isPrecise = area > 1e-13 * dot(position, position);
-  const isFlat = isPrecise && (mapped < 0.22 * area || mapped > 5 * area);
+  const isFlat = mapped < 0.22 * area || mapped > 5 * area;
   const facing = abs(face);
   const isEnd = abs(abs(offsetX.x * offsetY.y - offsetX.y * offsetY.x) - area) < 0.4 * area;
   const isLevel = facing.y > max(facing.x, facing.z);

@@ -23,7 +23,6 @@ import {
   type Vec4,
 } from '../gpu.ts';
 import { pixelNoise } from '../random.ts';
-import { pixelStepX, pixelStepY } from '../pixel-steps.ts';
 import type { Ambient, Cutout, Lamp, Sunlight, Surface, Vertex, World } from '../stages.ts';
 
 export interface Leaf {
@@ -52,7 +51,7 @@ export function wrappedCosine(nDotL: number, wrap: number): number {
  * as artists give grass, turns up.
  */
 export function faceViewer(surface: Surface): Surface {
-  const face = cross(pixelStepX(surface), pixelStepY(surface));
+  const face = cross(surface.stepX, surface.stepY);
   const lean = dot(surface.smoothNormal, face) * (dot(face, surface.view) < 0 ? -1 : 1);
   const side = lean + 0.3 * length(face) * surface.smoothNormal.y < 0 ? -1 : 1;
   return { ...surface, smoothNormal: surface.smoothNormal.mul(side), normal: surface.normal.mul(side) };

@@ -3,7 +3,6 @@ import { abs, cross, dot, dpdx, dpdy, inverseSqrt, max, mix, sampleGrad, saturat
 import type { Texture2D, Vec2, Vec3, Vec4 } from '../gpu.ts';
 import { intoMossFrame, type MossFrame } from './frame.ts';
 import type { MossSite } from './mask.ts';
-import { pixelStepX, pixelStepY } from '../pixel-steps.ts';
 import type { Surface, Vertex } from '../stages.ts';
 
 export const MOSS_TILE_METRES = 0.5;
@@ -112,9 +111,9 @@ export function mossOnUvs(surface: Surface, frame: MossFrame, site: MossSite, ti
 
 /** A value's change a metre over the surface, from its change a pixel. */
 export function mossGradient(surface: Surface, perPixelX: number, perPixelY: number): Vec3 {
-  const acrossY = cross(pixelStepY(surface), surface.smoothNormal);
-  const acrossX = cross(surface.smoothNormal, pixelStepX(surface));
-  const area = dot(pixelStepX(surface), acrossY);
+  const acrossY = cross(surface.stepY, surface.smoothNormal);
+  const acrossX = cross(surface.smoothNormal, surface.stepX);
+  const area = dot(surface.stepX, acrossY);
   return acrossY
     .mul(perPixelX)
     .add(acrossX.mul(perPixelY))

@@ -1,6 +1,5 @@
 /** The axes in which moss's patches and tile are laid out: the world's, or a mesh's own, so that they move with it. */
 import { cross, dot, dpdx, dpdy, inverseSqrt, length, log2, sign, vec3, vec4, type Vec3 } from '../gpu.ts';
-import { pixelStepX, pixelStepY } from '../pixel-steps.ts';
 import type { Surface, Vertex } from '../stages.ts';
 import type { MossHabit } from './habit.ts';
 
@@ -30,8 +29,8 @@ export function outOfMossFrame(frame: MossFrame, direction: Vec3): Vec3 {
 export function mossInWorld(surface: Surface, habit: MossHabit): MossFrame {
   return {
     metres: surface.position.mul(habit.metresPerUnit).add(habit.shift),
-    perPixelX: pixelStepX(surface).mul(habit.metresPerUnit),
-    perPixelY: pixelStepY(surface).mul(habit.metresPerUnit),
+    perPixelX: surface.stepX.mul(habit.metresPerUnit),
+    perPixelY: surface.stepY.mul(habit.metresPerUnit),
     axisX: vec3(1, 0, 0),
     axisY: vec3(0, 1, 0),
     axisZ: vec3(0, 0, 1),
@@ -56,8 +55,8 @@ export function mossOnMesh(surface: Surface, habit: MossHabit): MossFrame {
   const metres = surface.varyingC.xyz;
   const perPixelX = dpdx(metres);
   const perPixelY = dpdy(metres);
-  const stepX = pixelStepX(surface).mul(habit.metresPerUnit);
-  const stepY = pixelStepY(surface).mul(habit.metresPerUnit);
+  const stepX = surface.stepX.mul(habit.metresPerUnit);
+  const stepY = surface.stepY.mul(habit.metresPerUnit);
   const face = cross(stepX, stepY);
   const perArea = inverseSqrt(dot(face, face) + 1e-30);
   const normal = face.mul(perArea);

@@ -16,7 +16,6 @@ import {
   type Vec3,
 } from '../gpu.ts';
 import { toSunSpace, type SunFrame } from './shadow.ts';
-import { pixelStepX, pixelStepY } from '../pixel-steps.ts';
 import type { Sunlight, Surface, World } from '../stages.ts';
 import { angleAt } from '../weather/clock.ts';
 
@@ -59,8 +58,8 @@ export function readDapple(
   const across = point.xy.add(place.inTile);
   // Each axis sways by the other, which keeps areas, and so the mean. The waves repeat with the tile.
   const sway = sin(across.yx.mul((8 * Math.PI) / FLECK_TILE_METRES).add(angleAt(world.seconds, 1.4))).mul(SWAY_METRES);
-  const perPixelX = abs(toSunSpace(frame, pixelStepX(surface)).xy);
-  const perPixelY = abs(toSunSpace(frame, pixelStepY(surface)).xy);
+  const perPixelX = abs(toSunSpace(frame, surface.stepX).xy);
+  const perPixelY = abs(toSunSpace(frame, surface.stepY).xy);
   const footprint = length(perPixelX.add(perPixelY)) * place.metresPerUnit;
 
   const fromCentre = point.sub(place.trunkCentre);

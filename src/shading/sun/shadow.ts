@@ -25,7 +25,6 @@ import {
   vec4,
 } from '../gpu.ts';
 import type { Texture2D, TextureDepth, Vec2, Vec3, Vec4 } from '../gpu.ts';
-import { pixelStepX, pixelStepY } from '../pixel-steps.ts';
 import type { Sunlight, Surface } from '../stages.ts';
 
 /** A cascade is this many of its own texels deep: 24 bits then resolve a 64th of one. */
@@ -80,7 +79,7 @@ export function toSunSpace(frame: SunFrame, offset: Vec3): Vec3 {
 
 /** Vertex normals will not do: on foliage they are bent on purpose. */
 export function readFacet(surface: Surface, frame: SunFrame): Facet {
-  const face = toSunSpace(frame, cross(pixelStepX(surface), pixelStepY(surface)));
+  const face = toSunSpace(frame, cross(surface.stepX, surface.stepY));
   const scale = inverseSqrt(max(dot(face, face), 1e-30));
   return { normal: face.mul(face.z > 0 ? -scale : scale) };
 }

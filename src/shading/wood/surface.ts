@@ -2,7 +2,6 @@
 import { PI } from '../brdf/brdf.ts';
 import { cross, dot, dpdx, dpdy, exp2, max, normalize, sign, smoothstep, vec3 } from '../gpu.ts';
 import { abs, type Texture2D, type Vec3 } from '../gpu.ts';
-import { pixelStepX, pixelStepY } from '../pixel-steps.ts';
 import type { Ambient, Lamp, Sunlight, Surface, World } from '../stages.ts';
 import type { Sawing } from './board.ts';
 import { edgeDistance } from './marks.ts';
@@ -45,7 +44,7 @@ export function woodFace(surface: Surface, timber: Timber, sawing: Sawing, field
   const place: WoodPatch = { position, stepX, stepY, log: surface.varyingA.w, edge };
   const cut = cutWood(place, timber, field);
   const metres = sawing.metresPerUnit;
-  return faceOfCut(cut, place, pixelStepX(surface).mul(metres), pixelStepY(surface).mul(metres), surface.normal);
+  return faceOfCut(cut, place, surface.stepX.mul(metres), surface.stepY.mul(metres), surface.normal);
 }
 
 /** The material's own colour and roughness factors still apply, as they do to a map. */

@@ -1,7 +1,9 @@
 /** The parts of the fragment stages that all of Babylon's lit materials share. */
 import type { Language } from '../../../patch/code.ts';
-import { fieldsFrom, SUN_IRRADIANCE, TO_SUN, WORLD_ORIGIN, type Patch } from '../../../patch/patch.ts';
-import { ifdef, type Injection } from './inject.ts';
+import { HOLD_DISCARDS } from '../../../patch/discards.ts';
+import { fieldsFrom, pixelSteps, SUN_IRRADIANCE, TO_SUN, WORLD_ORIGIN, type Patch } from '../../../patch/patch.ts';
+import { FROM_ANCHOR } from './anchor.ts';
+import { ifdef, when, type Injection } from './inject.ts';
 import { declare } from './vertex.ts';
 
 /** One program's patch, and what its lines must know of the shader. */
@@ -9,13 +11,17 @@ export interface Target {
   patch: Patch;
   language: Language;
   lightCount: number;
+  holdsDiscards: boolean;
+  /** The position comes in a varying, and so from the anchor. */
+  anchored: boolean;
 }
 
 /** Turns a linear factor into one for the shader's own space. */
 export type Encode = (factor: string) => string;
 
-export const declareFragment = ({ patch, language }: Target): string =>
-  declare(patch, 'fragment', language, ['ogSmooth', 'ogStock', 'ogZenith', 'ogAdded', 'ogOverride']);
+export const declareFragment = ({ patch, language, holdsDiscards }: Target): string =>
+  declare(patch, 'fragment', language, ['ogSmooth', 'ogStock', 'ogZenith', 'ogAdded', 'ogOverride']) +
+  (holdsDiscards ? when('!defined(UNLIT)', HOLD_DISCARDS) : '');
 
 const varyingsOf = (patch: Patch): Record<string, string> => fieldsFrom(patch.varyings, (name) => `I.${name}`);
 
@@ -31,12 +37,13 @@ export interface Geometric {
 const STOCK: Geometric = { position: 'I.vPositionW', normal: 'I.vNormalW' };
 
 export function surfaceStage(
-  { patch, language }: Target,
+  { patch, language, anchored }: Target,
   fields: Record<string, string>,
   { position, normal }: Geometric = STOCK,
 ): string {
   const run = patch.run('surface', language, {
     position: `${position}+${WORLD_ORIGIN}`,
+    ...pixelSteps(anchored ? `${FROM_ANCHOR}.xyz` : position, language),
     view: 'viewDirectionW',
     smoothNormal: 'ogSmooth',
     normal: 'normalW',

@@ -4,6 +4,7 @@ import type { PBRMetallicRoughnessBlock } from '@babylonjs/core/Materials/Node/B
 import type { ReflectionBlock } from '@babylonjs/core/Materials/Node/Blocks/PBR/reflectionBlock.js';
 import type { NodeMaterial } from '@babylonjs/core/Materials/Node/nodeMaterial.js';
 import { isPbrBlock, lightsInGammaSpace, litBlockOf, UNKNOWN_ALBEDO, type LitBlock } from '../materials.ts';
+import type { PositionVarying } from './anchor.ts';
 import type { Injection } from './inject.ts';
 import {
   declareFragment,
@@ -16,6 +17,11 @@ import {
 } from './lights.ts';
 import { pbrLighting } from './pbr.ts';
 import { gamma } from './standard.ts';
+
+export function positionVaryingOf(material: NodeMaterial): PositionVarying | undefined {
+  const { worldPosition, generateOnlyFragmentCode } = litBlockOf(material);
+  return generateOnlyFragmentCode ? undefined : { name: `v_${worldPosition.associatedVariableName}`, size: 4 };
+}
 
 const positionOf = ({ worldPosition, generateOnlyFragmentCode }: LitBlock): string =>
   `${generateOnlyFragmentCode ? '' : 'I.v_'}${worldPosition.associatedVariableName}.xyz`;
