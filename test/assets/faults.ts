@@ -215,6 +215,25 @@ export const FAULTS = [
   ['wind weights beside a real tint', vertices((v) => [0.8, 0.9, 0.6, v]), ['wind-in-colors'], ['wind-in-colors']],
   ['an autumn tint, which is no fault', vertices((_, phase) => [1, 1 - 0.4 * phase, 1 - 0.8 * phase, 1]), [], []],
   ['stacked levels', stackLevels, ['lods-stacked'], []],
+  [
+    'levels that start at a plain name',
+    ({ document, trunk }) => {
+      trunk.node.setName('Trunk');
+      document.getRoot().listScenes()[0].addChild(document.createNode('Trunk_LOD1').setMesh(trunk.node.getMesh()));
+    },
+    ['lods-stacked'],
+    [],
+  ],
+  [
+    'a billboard in the finest level',
+    ({ document, crown }) => {
+      const group = document.createNode('Oak').addChild(crown.node.setName('Oak_LOD0'));
+      document.getRoot().listScenes()[0].addChild(group);
+      group.addChild(document.createNode('Oak_Billboard').setMesh(crown.node.getMesh()));
+    },
+    ['lods-stacked'],
+    [],
+  ],
   ['levels in a row, which is no fault', (tree) => stackLevels(tree, 5), [], []],
   ['dark bark', ({ bark }) => bark.setBaseColorFactor([0.45, 0.45, 0.45, 1]), ['albedo-too-dark'], ['albedo-too-dark']],
   [

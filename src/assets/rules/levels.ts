@@ -13,23 +13,44 @@ interface Level {
   level: number;
 }
 
+const BILLBOARD = /billboard|impost[eo]r/i;
+
+const thingIn = (name: string, tag?: RegExp): string =>
+  (tag ? name.slice(0, name.search(tag)) : name).replace(/[\s_.-]+$/, '').toLowerCase();
+
+/** Beside "Oak_LOD1", a plain "Oak" is the finest level and "Oak_Billboard" the coarsest. */
+function addUnnumbered(things: Map<string, Level[]>, nodes: Node[]): void {
+  for (const node of nodes) {
+    const name = node.getName();
+    const isBillboard = BILLBOARD.test(name);
+    const levels = things.get(thingIn(name, isBillboard ? BILLBOARD : undefined));
+    // Under the plain name there may be a group of all the levels, which is none of them.
+    if (!name || !levels || holdsOtherLevels(node, NaN) || !drawsAnything(node)) continue;
+    if (isBillboard || !levels.some(({ level }) => level === 0))
+      levels.push({ node, name, level: isBillboard ? Infinity : 0 });
+  }
+}
+
 /** Each thing's levels. A level is the outermost node that is named as one, with all that is below it. */
 function levelsByThing({ document }: ModelFacts): Level[][] {
   const things = new Map<string, Level[]>();
   const inLevel = new Set<Node | null>();
+  const unnumbered: Node[] = [];
   for (const node of visibleNodes(document)) {
     const name = [node.getName(), node.getMesh()?.getName() ?? ''].find((text) => LEVEL.test(text));
     const isInside = inLevel.has(node.getParentNode());
     // A file's root often has the name of its first level, and holds the others too.
     const holdsOthers = name && holdsOtherLevels(node, levelOf(name));
     if (isInside || (name && !holdsOthers)) inLevel.add(node);
+    if (!isInside && !name) unnumbered.push(node);
     if (isInside || !name || holdsOthers) continue;
-    remember(things, name.slice(0, name.search(LEVEL)).toLowerCase(), () => []).push({
+    remember(things, thingIn(name, LEVEL), () => []).push({
       node,
       name,
       level: levelOf(name),
     });
   }
+  addUnnumbered(things, unnumbered);
   return [...things.values()];
 }
 
@@ -41,6 +62,8 @@ const holdsOtherLevels = (node: Node, level: number): boolean =>
     .some(
       (child) => (LEVEL.test(child.getName()) && levelOf(child.getName()) !== level) || holdsOtherLevels(child, level),
     );
+
+const drawsAnything = (node: Node): boolean => !!node.getMesh() || node.listChildren().some(drawsAnything);
 
 type Box = ReturnType<typeof getBounds>;
 
