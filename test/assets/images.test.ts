@@ -73,6 +73,17 @@ test('a float image keeps its values when it is reduced, and its colour is encod
   expect((await decodeImage({ name: '', bytes: bytes.subarray(), holds: 'color' }, 1024)).data[0]).toBe(206);
 });
 
+test.each(['none', 'zip', 'piz'])(
+  'a tall OpenEXR with %s compression has every row in its place',
+  async (compression) => {
+    const bytes = writeExr(floats(ramp, 8, 1100), { compression });
+    for (const step of [1, 2]) {
+      const { data } = await readFloatImage({ name: '', bytes }, 1100 / step);
+      expect(worst(floats(ramp, 8 / step, 1100 / step).data, data)).toBeLessThan(0.001);
+    }
+  },
+);
+
 test('a float height of any range is stretched, and other data on another scale is refused', async () => {
   const metres = floats((u) => grey(255 * (0.1 * u - 0.05)));
   for (const bytes of [

@@ -74,6 +74,17 @@ test.each([
   expect([bark.getMetallicFactor(), bark.getExtras().oldgrowth?.role]).toEqual([metallic, role]);
 });
 
+test.each([
+  [0, 'MASK'],
+  [1, 'BLEND'],
+])('nameless green cards on no stem, which glow by %i, end as %s', async (glow, mode) => {
+  const { document, leaf, trunk } = await soundTree();
+  trunk.node.dispose();
+  leaf.setAlphaMode('BLEND').setEmissiveFactor([glow, glow, glow]);
+  await fixed(document);
+  expect(leaf.getAlphaMode()).toBe(mode);
+});
+
 test('a plant in a room whose light is painted in stays unlit', async () => {
   const { document, leaf, texture } = await soundTree();
   leaf.setName('Leaves').setBaseColorTexture(await texture(leafOn([70, 120, 40])));

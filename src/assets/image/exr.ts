@@ -1,5 +1,5 @@
 import { unsupported } from '../files/input.ts';
-import { asBuffer, type FloatImage, type ImageFile, type ImageHeader, startsWith, toRgba } from './file.ts';
+import { asBuffer, type FloatImage, type ImageFile, type ImageHeader, reduce, startsWith, toRgba } from './file.ts';
 
 export const isExr = (bytes: Uint8Array): boolean => startsWith(bytes, 'v/1\x01');
 
@@ -9,6 +9,9 @@ const [TILED, DEEP, MULTI_PART] = [0x200, 0x800, 0x1000];
 const [UINT, FLOAT] = [0, 2];
 /** The last kinds of compression that can be read in tiles and in scanlines. */
 const [PXR24, DWAB] = [5, 9];
+/** The scanlines in a chunk, for each kind of compression. Each divides the largest. */
+const CHUNK_ROWS = [1, 1, 1, 16, 32, 16, 32, 32, 32, 256];
+const MOST_CHUNK_ROWS = Math.max(...CHUNK_ROWS);
 const RIPMAP = 2;
 /** The names of channels that the decoder of scanlines knows. */
 const SPELLINGS = {
@@ -25,8 +28,8 @@ interface Layout extends ImageHeader {
   chunks: number;
   /** Where the table of the chunks' offsets begins. */
   table: number;
-  /** The number of its first row, and where the header gives that and the last one's. */
-  top: number;
+  chunkRows: number;
+  /** Where the header gives the numbers of the first and last row and column. */
   windowAt: number;
   /** Where the name of a lone channel lies, if the decoders would not know it for grey. */
   loneChannelAt?: number;
@@ -93,7 +96,7 @@ export function readExrHeader({ name, bytes }: ImageFile): Layout {
     isTiled,
     chunks,
     table,
-    top,
+    chunkRows: CHUNK_ROWS[compression[0]],
     windowAt: dataWindow.byteOffset - view.byteOffset,
     loneChannelAt: isLone ? channels.byteOffset - view.byteOffset : undefined,
   };
@@ -109,37 +112,56 @@ function checkWhole(view: Buffer, { isTiled, chunks, table }: Layout): void {
   }
 }
 
-/** A copy, if it takes one, whose grey is called Y and whose scanlines are numbered from 0, as the decoder assumes. */
-function plainForm(
-  bytes: Uint8Array,
-  { isTiled, chunks, table, top, height, windowAt, loneChannelAt }: Layout,
-): Uint8Array {
-  const isShifted = top !== 0 && !isTiled;
-  if (!isShifted && !loneChannelAt) return bytes;
-  const copy = asBuffer(new Uint8Array(bytes));
+/** A copy of the start of a file, in which a lone channel is called Y. */
+function withGreyNamed(bytes: Uint8Array, length: number, { loneChannelAt }: Layout): Buffer {
+  const copy = Buffer.from(bytes.subarray(0, length));
   if (loneChannelAt) copy.write('Y', loneChannelAt);
-  if (!isShifted) return copy;
-  copy.writeInt32LE(0, windowAt + 4);
-  copy.writeInt32LE(height - 1, windowAt + 12);
-  for (let i = 0; i < chunks; i++) {
-    const start = Number(copy.readBigUInt64LE(table + 8 * i));
-    copy.writeInt32LE(copy.readInt32LE(start) - top, start);
-  }
   return copy;
 }
 
-export async function readExr(file: ImageFile): Promise<FloatImage> {
-  const layout = readExrHeader(file);
-  checkWhole(asBuffer(file.bytes), layout);
-  const bytes = plainForm(file.bytes, layout);
-  if (layout.isTiled) return readTiles(bytes);
+/** Some rows as a file of their own. They are numbered from 0, as the decoder assumes. */
+function bandOf(view: Buffer, layout: Layout, firstRow: number, rows: number): Uint8Array {
+  const { table, chunkRows, windowAt } = layout;
+  const count = Math.ceil(rows / chunkRows);
+  const header = withGreyNamed(view, table + 8 * count, layout);
+  header.writeInt32LE(0, windowAt + 4);
+  header.writeInt32LE(rows - 1, windowAt + 12);
+  const chunks = Array.from({ length: count }, (_, i) => {
+    const start = Number(view.readBigUInt64LE(table + 8 * (firstRow / chunkRows + i)));
+    return view.subarray(start, start + 8 + view.readUInt32LE(start + 4));
+  });
+  const band = Buffer.concat([header, ...chunks]);
+  for (let i = 0, at = header.length; i < count; at += chunks[i++].length) {
+    band.writeBigUInt64LE(BigInt(at), table + 8 * i);
+    band.writeInt32LE(i * chunkRows, at);
+  }
+  // The decoder counts on `slice` to copy, which a Buffer's does not.
+  return new Uint8Array(band.buffer, band.byteOffset, band.length);
+}
+
+/** Reads an image, and averages squares of `step` texels. Band by band, since 8K floats take a gigabyte. */
+export async function readExr({ name, bytes, holds }: ImageFile, step: number): Promise<FloatImage> {
+  const layout = readExrHeader({ name, bytes });
+  const view = asBuffer(bytes);
+  checkWhole(view, layout);
+  if (layout.isTiled) {
+    const whole = layout.loneChannelAt ? withGreyNamed(bytes, bytes.length, layout) : bytes;
+    return reduce(await readTiles(whole), step);
+  }
+
   const hdrify = await import('hdrify');
-  // It counts on `slice` to copy, which a Buffer's does not. Only a height may lie below 0.
-  const { buffer, byteOffset, length } = bytes;
-  const image = hdrify.readExr(new Uint8Array(buffer, byteOffset, length), { sanitize: file.holds !== 'height' });
-  return file.holds !== 'color' || image.linearColorSpace === 'linear-rec709'
-    ? image
-    : hdrify.convertLinearColorSpace(image, 'linear-rec709');
+  const [width, height] = [Math.floor(layout.width / step), Math.floor(layout.height / step)];
+  const data = new Float32Array(4 * width * height);
+  const bandRows = step * MOST_CHUNK_ROWS;
+  for (let row = 0; row < layout.height; row += bandRows) {
+    const band = bandOf(view, layout, row, Math.min(bandRows, layout.height - row));
+    // Only a height may lie below 0.
+    const stored = hdrify.readExr(band, { sanitize: holds !== 'height' });
+    const isRec709 = holds !== 'color' || stored.linearColorSpace === 'linear-rec709';
+    const image = isRec709 ? stored : hdrify.convertLinearColorSpace(stored, 'linear-rec709');
+    data.set(reduce(image, step).data, (4 * width * row) / step);
+  }
+  return { width, height, data };
 }
 
 /** The decoder of scanlines knows more kinds of compression and colour, but no tiles. */

@@ -84,6 +84,20 @@ export function toRgba(stored: FloatImage): FloatImage {
   return image;
 }
 
+/** Averages squares of `step` texels a side. */
+export function reduce(image: FloatImage, step: number): FloatImage {
+  if (step === 1) return image;
+  const [width, height] = [Math.floor(image.width / step), Math.floor(image.height / step)];
+  const data = new Float32Array(4 * width * height);
+  const weight = 1 / step ** 2;
+  for (let y = 0; y < height * step; y++) {
+    let from = 4 * y * image.width;
+    for (let x = 0, to = 4 * Math.floor(y / step) * width; x < width; x++, to += 4)
+      for (let i = 0; i < 4 * step; i++) data[to + (i & 3)] += weight * image.data[from++];
+  }
+  return { width, height, data };
+}
+
 /** With at least 16 bits a channel. */
 export function deepened(image: Texels): Texels {
   if (!(image.data instanceof Uint8Array)) return image;

@@ -1,6 +1,6 @@
 import { InputError, reading } from '../files/input.ts';
 import { readExr } from './exr.ts';
-import { type FloatImage, type ImageSource, loaded } from './file.ts';
+import { type FloatImage, type ImageSource, loaded, reduce } from './file.ts';
 import { readHeader } from './header.ts';
 import { readRadiance } from './radiance.ts';
 import { readFloatTiff } from './tiff.ts';
@@ -12,26 +12,13 @@ export function readFloatImage(source: ImageSource, side = Infinity): Promise<Fl
     const file = { ...(await loaded(source)), holds: source.holds ?? 'color' };
     if (!isFloat) throw new InputError(`"${file.name}" is not a Radiance .hdr, an OpenEXR or a float TIFF image.`);
     const step = Math.max(1, Math.min(Math.floor(Math.max(width, height) / side), width, height));
-    if (format !== 'tiff') return reduce(await (format === 'exr' ? readExr(file) : readRadiance(file)), step);
+    if (format === 'exr') return readExr(file, step);
+    if (format === 'hdr') return reduce(await readRadiance(file), step);
 
     // It reduces as it reads, which saves a gigabyte at 8K. But that would erase what lies under clear texels.
     if (step === 1 || hasAlpha) return reduce(await readFloatTiff(file.bytes), step);
     return readFloatTiff(file.bytes, [Math.floor(width / step), Math.floor(height / step)]);
   });
-}
-
-/** Averages squares of `step` texels a side. */
-function reduce(image: FloatImage, step: number): FloatImage {
-  if (step === 1) return image;
-  const [width, height] = [Math.floor(image.width / step), Math.floor(image.height / step)];
-  const data = new Float32Array(4 * width * height);
-  const weight = 1 / step ** 2;
-  for (let y = 0; y < height * step; y++) {
-    let from = 4 * y * image.width;
-    for (let x = 0, to = 4 * Math.floor(y / step) * width; x < width; x++, to += 4)
-      for (let i = 0; i < 4 * step; i++) data[to + (i & 3)] += weight * image.data[from++];
-  }
-  return { width, height, data };
 }
 
 /** Filters ring a little past the ends of a range. */

@@ -2,7 +2,7 @@
 import { isPlant, isRole, type PartMeasure, type Role } from '../../scene/roles/classify.ts';
 import type { MaterialFacts } from './facts.ts';
 
-type Judged = Pick<MaterialFacts, 'role' | 'look' | 'measures'>;
+type Judged = Pick<MaterialFacts, 'role' | 'thin' | 'look' | 'material' | 'measures'>;
 
 /** What a forest is made of, and the votes of a name that bear each out. */
 const BORNE_OUT_BY: Partial<Record<Role, readonly Role[]>> = {
@@ -18,25 +18,43 @@ export const isOfForest = (role: Role): boolean => role in BORNE_OUT_BY;
 
 const areaOf = (measures: readonly PartMeasure[]): number => measures.reduce((sum, { area }) => sum + area, 0);
 
-function isNamed({ role, measures }: Judged): boolean {
-  const agreeing = measures.filter(({ named }) => BORNE_OUT_BY[role]!.includes(named!));
-  return areaOf(agreeing) > areaOf(measures) / 2;
-}
+/** The share of a material's area whose names give one of these votes. */
+const shareNamed = ({ measures }: Judged, votes: readonly Role[]): number =>
+  areaOf(measures.filter(({ named }) => votes.includes(named!))) / areaOf(measures);
+
+/** Less of a material, or of a model, than this is a detail: a pot, a label or a swing. */
+const DETAIL = 0.2;
+
+const MADE: readonly Role[] = ['metal', 'glass', 'other'];
+
+/** With no stem to stand on, a green lump may be a mossy wall, and a glowing card a spell. */
+const isPlainlyLeaves = ({ thin, material }: Judged): boolean =>
+  thin && Math.max(...(material?.getEmissiveFactor() ?? [0])) < 0.5;
 
 /**
  * Whether each of a model's materials is certainly a part of a forest. Among the hundreds of parts of a car or a
- * house some stand like a stem under a crown, so where made things outweigh the plants a name has to agree.
+ * house some stand like a stem under a crown, so unless the model is all plants a name has to agree.
  */
 export function certaintyAmong(materials: readonly Judged[]): (material: Judged) => boolean {
   const total = (test: (role: Role) => boolean): number =>
     areaOf(materials.flatMap(({ role, measures }) => (test(role) ? measures : [])));
-  const isMostlyPlants = total(isPlant) > total((role) => ['metal', 'glass', 'other'].includes(role));
-  return (material) =>
-    isOfForest(material.role) && (isMostlyPlants || isRole(material.look.declaredRole) || isNamed(material));
+  const [plants, made] = [total(isPlant), total((role) => MADE.includes(role))];
+  const isPlants = made < DETAIL * (plants + made) && plants > 0;
+  const hasStem = materials.some(({ role }) => role === 'bark' || role === 'plant');
+
+  return (material) => {
+    const { role, look } = material;
+    if (!isOfForest(role)) return false;
+    const agreeing = shareNamed(material, BORNE_OUT_BY[role]!);
+    if (isRole(look.declaredRole) || agreeing > 1 - DETAIL) return true;
+    // One material on both the grass and the rocks is neither.
+    const isMixed = agreeing > DETAIL && shareNamed(material, [...MADE, 'rock']) > DETAIL;
+    return isPlants && !isMixed && (hasStem || role !== 'leaf' || isPlainlyLeaves(material));
+  };
 }
 
-/** A texture atlas may hold a few bolts or a pane, and a blended surface is often glass whatever it is called. */
+/** A texture atlas may hold a few bolts or a pane, and a made thing that is blended is often glass. */
 export function mayBeMetalOrGlass({ role, look, metalness }: MaterialFacts): boolean {
   const isMetal = role === 'metal' || metalness.mean > 0.1 || metalness.share((value) => value > 0.5) > 0.005;
-  return isMetal || role === 'glass' || !!look.refractive || look.alphaMode === 'blend';
+  return isMetal || role === 'glass' || !!look.refractive || (look.alphaMode === 'blend' && !isOfForest(role));
 }
