@@ -85,6 +85,12 @@ test.each([
   expect(leaf.getAlphaMode()).toBe(mode);
 });
 
+test('a nameless pole with no crown is not written down as bark', async () => {
+  const { document, crown } = await soundTree();
+  crown.node.dispose();
+  expect((await fixed(document)).roles).toEqual([]);
+});
+
 test('a plant in a room whose light is painted in stays unlit', async () => {
   const { document, leaf, texture } = await soundTree();
   leaf.setName('Leaves').setBaseColorTexture(await texture(leafOn([70, 120, 40])));

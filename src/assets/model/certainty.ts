@@ -1,6 +1,15 @@
 /** How far a role may be trusted. A wrong guess costs a picture little, but a file keeps it. */
-import { isPlant, isRole, type PartMeasure, type Role } from '../../scene/roles/classify.ts';
+import { isPlant, isRole, type PartMeasure, type Role, roleNamed } from '../../scene/roles/classify.ts';
 import type { MaterialFacts } from './facts.ts';
+
+export interface Certainty {
+  /** It is a part of a forest, surely enough to be repaired as one. */
+  isCertain: boolean;
+  /** And it would be the same part in any scene, so its role can be written down. */
+  isSettled: boolean;
+}
+
+const GUESS: Certainty = { isCertain: false, isSettled: false };
 
 type Judged = Pick<MaterialFacts, 'role' | 'thin' | 'look' | 'material' | 'measures'>;
 
@@ -35,21 +44,24 @@ const isPlainlyLeaves = ({ thin, material }: Judged): boolean =>
  * Whether each of a model's materials is certainly a part of a forest. Among the hundreds of parts of a car or a
  * house some stand like a stem under a crown, so unless the model is all plants a name has to agree.
  */
-export function certaintyAmong(materials: readonly Judged[]): (material: Judged) => boolean {
+export function certaintyAmong(materials: readonly Judged[], fileName: string): (material: Judged) => Certainty {
   const total = (test: (role: Role) => boolean): number =>
     areaOf(materials.flatMap(({ role, measures }) => (test(role) ? measures : [])));
   const [plants, made] = [total(isPlant), total((role) => MADE.includes(role))];
   const isPlants = made < DETAIL * (plants + made) && plants > 0;
-  const hasStem = materials.some(({ role }) => role === 'bark' || role === 'plant');
+  const has = (...roles: Role[]): boolean => materials.some(({ role }) => roles.includes(role));
+  const isWhole = has('plant') || (has('leaf') && has('bark')) || isPlant(roleNamed(fileName) ?? 'other');
 
   return (material) => {
     const { role, look } = material;
-    if (!isOfForest(role)) return false;
+    if (!isOfForest(role)) return GUESS;
     const agreeing = shareNamed(material, BORNE_OUT_BY[role]!);
-    if (isRole(look.declaredRole) || agreeing > 1 - DETAIL) return true;
+    if (isRole(look.declaredRole) || agreeing > 1 - DETAIL) return { isCertain: true, isSettled: true };
     // One material on both the grass and the rocks is neither.
     const isMixed = agreeing > DETAIL && shareNamed(material, [...MADE, 'rock']) > DETAIL;
-    return isPlants && !isMixed && (hasStem || role !== 'leaf' || isPlainlyLeaves(material));
+    if (!isPlants || isMixed || (role === 'leaf' && !isWhole && !isPlainlyLeaves(material))) return GUESS;
+    // A lone, grained pole is no metal, but it may be the haft of an axe.
+    return { isCertain: true, isSettled: isWhole || role === 'leaf' };
   };
 }
 

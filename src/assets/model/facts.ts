@@ -2,7 +2,7 @@ import type { Document, Material, Texture } from '@gltf-transform/core';
 import type { Image, Look } from '../../core/part.ts';
 import { type Classification, classifyMeasured, measurePart, type PartMeasure } from '../../scene/roles/classify.ts';
 import { type Bounds, boundsOf } from './bounds.ts';
-import { certaintyAmong } from './certainty.ts';
+import { type Certainty, certaintyAmong } from './certainty.ts';
 import type { Folder } from '../files/folder.ts';
 import type { ImageHeader } from '../image/file.ts';
 import { imageOf } from '../image/decode.ts';
@@ -24,11 +24,9 @@ export interface UsedMap extends Slot {
 }
 
 /** What one material draws. Every `Samples` is weighted by visible area, and includes the material's factors. */
-export interface MaterialFacts extends Classification {
+export interface MaterialFacts extends Classification, Certainty {
   name: string;
   document: Document;
-  /** It is a part of a forest, and more than its shape says so. */
-  isCertain: boolean;
   /** All the model's materials, with this one. */
   all: readonly MaterialFacts[];
   /** Null where primitives have none, and so take glTF's default. */
@@ -101,11 +99,11 @@ export async function measureModel(
     const facts = await measureMaterial(own, cost.headers, readTexture);
     const index = document.getRoot().listMaterials().indexOf(facts.material!);
     const label = look.name || (facts.material ? `material ${index}` : 'default material');
-    const place = { name: label, document, folderOf, isCertain: false, all: materials };
+    const place = { name: label, document, folderOf, isCertain: false, isSettled: false, all: materials };
     if (facts.points.length) materials.push({ ...facts, ...classification, ...place });
   }
-  const isCertain = certaintyAmong(materials);
-  for (const material of materials) material.isCertain = isCertain(material);
+  const certaintyOf = certaintyAmong(materials, name);
+  for (const material of materials) Object.assign(material, certaintyOf(material));
   return { document, name, parts, materials, bounds: boundsOf(parts), ...cost };
 }
 
@@ -113,7 +111,7 @@ async function measureMaterial(
   measures: PartMeasure[],
   headers: ModelFacts['headers'],
   readTexture: ReadTexture,
-): Promise<Omit<MaterialFacts, keyof Classification | 'name' | 'document' | 'isCertain' | 'all'>> {
+): Promise<Omit<MaterialFacts, keyof Classification | 'name' | 'document' | keyof Certainty | 'all'>> {
   const parts = measures.map(({ part }) => part as ModelPart);
   const [{ look, material }] = parts;
   const points = scatterPoints(parts);
