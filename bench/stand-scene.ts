@@ -38,7 +38,12 @@ export function viewAt(progress: number): View {
   return { eye: [0, y, z], target: [10 * Math.sin(turn), y + 1.5, z - 10 * Math.cos(turn)], far: 1000 };
 }
 
-async function preset(name: string, leaf: string, heightMetres: number, bark: MaterialDescription): Promise<Species> {
+export async function preset(
+  name: string,
+  leaf: string,
+  heightMetres: number,
+  bark: MaterialDescription,
+): Promise<Species> {
   const tree = new Tree();
   tree.loadPreset(name);
   tree.leavesMesh.geometry.computeBoundingBox();
@@ -60,7 +65,7 @@ async function preset(name: string, leaf: string, heightMetres: number, bark: Ma
 }
 
 /** One place in each square of a grid, clear of the trail. */
-function scatter(count: number, sideMetres: number, stream: number): Place[] {
+export function scatter(count: number, sideMetres: number, stream: number): Place[] {
   const columns = Math.ceil(Math.sqrt(count));
   return Array.from({ length: count }, (_, i) => {
     const [at, turn] = [0, 1].map((k) => cellRandom(vec3(i, stream, k)));

@@ -116,7 +116,8 @@ describe('culling', () => {
       viewMetres: 700,
       coverMetres: 0,
     });
-    woods.trees.follow(eye[0], eye[2], Infinity, 0);
+    const { trees } = woods.openWindow();
+    trees.follow(eye[0], eye[2], Infinity, 0);
     const camera = new PerspectiveCamera(50, 16 / 9);
     camera.position.set(...eye);
     camera.lookAt(...target);
@@ -129,7 +130,7 @@ describe('culling', () => {
       (feet[level] = Array.from({ length: count }, (_, i) => [...matrices.subarray(16 * i + 12, 16 * i + 15)]));
     const views = feet.map((_, level) => new Batch([{ show: show(level) }], 1));
     const picker = Object.assign(new ViewPicker(eye, { toClip, zoom: 2.14 }), { cull });
-    picker.pick(woods.trees, [{ views, range: 700, widths: coveredWidths(parts, extent) }], 700, true);
+    picker.pick(trees, [{ views, range: 700, widths: coveredWidths(parts, extent) }], 700, true);
     for (const batch of views) batch.end();
     return { feet, all: feet.flat(), hidden: picker.hidden };
   }

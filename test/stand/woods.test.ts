@@ -10,6 +10,11 @@ import { Woods } from '../../src/features/stand/woods.ts';
 import { unmoved } from '../../src/features/stand/shape.ts';
 import { habit } from './plants.ts';
 
+function plantsAt(layer, column, row) {
+  layer.follow((column + 0.5) * layer.cellMetres, (row + 0.5) * layer.cellMetres, 0, 0);
+  return layer.held(column, row).plants;
+}
+
 const woodsOf = (own = {}) =>
   new Woods({
     trees: [habit()],
@@ -40,7 +45,7 @@ describe('scattering', () => {
     const place = fc.integer({ min: -10_000, max: 10_000 });
     const same = fc.property(fc.nat(), place, place, (seed, x, z) => {
       const [walked, asked] = [woodsOf({ seed, viewMetres: 30 }), woodsOf({ seed })];
-      for (const step of [90, 40, 0]) walked.trees.follow(x + step, z, Infinity, 0);
+      for (const step of [90, 40, 0]) walked.openWindow().trees.follow(x + step, z, Infinity, 0);
       expect(walked.treesNear(x, z, 20)).toEqual(asked.treesNear(x, z, 20));
       expect(woodsOf({ seed: seed + 1 }).treesNear(x, z, 20)).not.toEqual(asked.treesNear(x, z, 20));
     });
@@ -49,10 +54,14 @@ describe('scattering', () => {
 
   test('uses no function that engines round differently', () => {
     const inexact = ['sin', 'cos', 'tan', 'exp', 'log', 'pow', 'hypot', 'atan2', 'cbrt'];
-    const grow = (woods) =>
-      createHash('sha1').update(woods.trees.at(3, -9).plants).update(woods.cover.at(5, 2).plants).digest('hex');
+    const grow = ({ trees, cover }) => {
+      return createHash('sha1')
+        .update(plantsAt(trees, 3, -9))
+        .update(plantsAt(cover, 5, 2))
+        .digest('hex');
+    };
     const [first, second] = [0, 1].map(() =>
-      woodsOf({ cover: [habit({ perHectare: 4000, followSlope: 1, light: [0, 0.4] })] }),
+      woodsOf({ cover: [habit({ perHectare: 4000, followSlope: 1, light: [0, 0.4] })] }).openWindow(),
     );
     const expected = grow(first);
     const own = inexact.map((name) => Math[name]);
@@ -84,33 +93,32 @@ describe('scattering', () => {
     });
     expect(woods.lightAt(40, 0)).toBe(1);
     expect(woods.lightAt(-40, 0)).toBeLessThan(0.5);
+    const { cover } = woods.openWindow();
     const kindsAt = (column) =>
-      new Set(
-        [0, 1, 2].flatMap((row) => [...woods.cover.at(column, row).plants].filter((_, i) => i % STRIDE === KIND)),
-      );
+      new Set([0, 1, 2].flatMap((row) => [...plantsAt(cover, column, row)].filter((_, i) => i % STRIDE === KIND)));
     expect([kindsAt(-6), kindsAt(6)]).toEqual([new Set([0]), new Set([1])]);
   });
 });
 
 describe('streaming', () => {
   test('holds the same number of cells over a 5 km walk', () => {
-    const woods = woodsOf();
+    const { trees } = woodsOf().openWindow();
     const counts = [];
     for (let x = 0; x <= 5000; x += 25) {
-      woods.trees.follow(x, x / 3, Infinity, 0);
+      trees.follow(x, x / 3, Infinity, 0);
       let cells = 0;
-      woods.trees.forEachWithin(
+      trees.forEachWithin(
         Infinity,
         ({ plants }) => (cells += +(Math.abs(plants[X] - x) < 200 && Math.abs(plants[Z] - x / 3) < 200)),
       );
       counts.push(cells);
     }
     expect(new Set(counts).size).toBe(1);
-    expect(woods.trees.held(0, 0)).toBeUndefined();
+    expect(trees.held(0, 0)).toBeUndefined();
   });
 
   test('with no time, grows only what is near', () => {
-    const { trees } = woodsOf({ viewMetres: 500 });
+    const { trees } = woodsOf({ viewMetres: 500 }).openWindow();
     trees.follow(0, 0, 40, 0);
     expect(trees.grownMetres).toBeGreaterThan(40);
     expect(trees.version).toBeLessThan(30);
@@ -118,7 +126,8 @@ describe('streaming', () => {
 
   test('felled trees stay felled and added trees stay, when their cells are grown again', () => {
     const woods = woodsOf();
-    woods.trees.follow(0, 0, Infinity, 0);
+    const { trees } = woods.openWindow();
+    trees.follow(0, 0, Infinity, 0);
     const [first, ...rest] = woods.treesNear(0, 0, 12);
     expect([woods.fell(first.id), woods.fell(first.id), woods.fell('oak')]).toEqual([true, false, false]);
     const added = woods.add(0, { x: 0, z: 0, yaw: 1, scale: 2 });
@@ -129,25 +138,29 @@ describe('streaming', () => {
       height: expect.closeTo(40),
       radius: expect.closeTo(0.8),
     });
-    for (const x of [900, 0]) woods.trees.follow(x, 0, Infinity, 0);
+    for (const x of [900, 0]) trees.follow(x, 0, Infinity, 0);
     expect(woods.treesNear(0, 0, 12)).toEqual([added, ...rest]);
   });
 });
 
-test('the drawn ground lies on the terrain, with no hole and no overlap', () => {
+test.each([
+  ['one eye', [], 800],
+  ['two eyes', [[10_096, -32]], 896],
+])('the ground about %s lies on the terrain, with no hole and no overlap', (_name, others, widthMetres) => {
   const heightAt = (x, z) => 3 * Math.sin(x / 30) + Math.cos(z / 25);
-  const { attributes, indices } = finish(groundShape(heightAt, { material: {} }, 10_000, -32, 400));
+  const { attributes, indices } = finish(groundShape(heightAt, { material: {} }, [[10_000, -32], ...others], 400));
   const { values: positions } = attributes.position;
   let area = 0;
   for (let i = 0; i < indices.length; i += 3) {
     const [a, b, c] = [0, 1, 2].map((k) => positions.subarray(3 * indices[i + k]));
     area += ((b[2] - a[2]) * (c[0] - a[0]) - (b[0] - a[0]) * (c[2] - a[2])) / 2;
   }
-  expect(area).toBe(800 ** 2);
+  expect(area).toBe(800 * widthMetres);
   const drawn = meshHeights([{ geometry: { positions, indices }, transforms: unmoved() }]);
   expect(drawn(20.3, -7.7)).toBeCloseTo(heightAt(10_020.3, -39.7), 2);
-  for (const rim of [64, 256]) expect(drawn(rim - 1e-4, 5.5)).toBeCloseTo(drawn(rim + 1e-4, 5.5), 3);
-  expect(drawn(401, 0)).toBeNaN();
+  for (const rim of [64, 160, 256, 352]) expect(drawn(rim - 1e-4, 5.5)).toBeCloseTo(drawn(rim + 1e-4, 5.5), 3);
+  for (const [x] of others) expect(drawn(x - 9960.3, 7.7)).toBeCloseTo(heightAt(x + 39.7, -24.3), 2);
+  expect(drawn(widthMetres - 399, 0)).toBeNaN();
 });
 
 describe('the frame budget', () => {

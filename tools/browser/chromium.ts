@@ -12,6 +12,13 @@ const SOFTWARE_FLAGS = [
   '--use-vulkan=swiftshader',
 ];
 const HARDWARE_FLAGS = ['--enable-gpu', '--ignore-gpu-blocklist'];
+/** The last two let a test collect garbage and weigh the heap. */
+const COMMON_FLAGS = [
+  '--enable-unsafe-webgpu',
+  '--disable-gpu-watchdog',
+  '--js-flags=--expose-gc',
+  '--enable-precise-memory-info',
+];
 
 export function findChromium(env: NodeJS.ProcessEnv = process.env): string {
   if (env.CHROMIUM_PATH) {
@@ -32,5 +39,5 @@ export async function launchChromium(): Promise<Browser> {
   const executablePath = findChromium();
   const { chromium } = await import('playwright-core');
   const flags = process.env.OLDGROWTH_GPU === '1' ? HARDWARE_FLAGS : SOFTWARE_FLAGS;
-  return chromium.launch({ executablePath, args: ['--enable-unsafe-webgpu', '--disable-gpu-watchdog', ...flags] });
+  return chromium.launch({ executablePath, args: [...COMMON_FLAGS, ...flags] });
 }

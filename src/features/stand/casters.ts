@@ -16,7 +16,7 @@ export const CASTER_GROUPS = [
   { level: 3, sways: false },
   { level: 4, sways: false },
 ] as const;
-const [NEAREST, SWAYING, OVERHEAD, FAR, FARTHEST] = [0, 1, 2, 3, 4];
+const [NEAREST, SWAYING, OVERHEAD, FAR, FARTHEST, NONE] = [0, 1, 2, 3, 4, 5];
 
 export interface Casting {
   /** For each of `CASTER_GROUPS`. */
@@ -24,10 +24,19 @@ export interface Casting {
   range: number;
 }
 
+/** How finely one viewer wants its shadows. */
+export interface Want {
+  eye: Point;
+  detail: number;
+  /** Plants within this go to the groups that sway. */
+  windMetres: number;
+}
+
 /** They are chosen again each time the eye has moved this far. */
 export const CASTER_STEP_METRES = 3;
 /** A plant of at most this size is small, and casts only this near. A larger one casts from farther in proportion. */
 const [SMALL_METRES, SMALL_CASTS_METRES] = [2.5, 15];
+const SMALL_REACH = /* @__PURE__ */ reachOf(SMALL_METRES);
 /** For a tree of the reference size: how near it stands, and how near its shadow falls, to be drawn finely. */
 const [NEAREST_METRES, OVERHEAD_METRES, FAR_METRES] = [26, 30, 70];
 const LONGEST_SHADOW_METRES = 120;
@@ -74,42 +83,43 @@ export class CasterPicker {
     this.radius = shadowMetres ?? Math.min(sun.shadowDistance || Infinity, FARTHEST_METRES);
   }
 
-  /** Plants within `windMetres` go to the groups that sway. */
-  pick(layer: Layer, kinds: readonly Casting[], detail: number, windMetres: number): void {
-    const [eyeX, , eyeZ] = this.#eye;
-    const [sunX, sunY, sunZ] = this.#sun.direction;
-    const perMetre = this.#boxPerMetre();
-    const small = reachOf(SMALL_METRES) ** 2;
+  /** Adds a layer's casters. A plant that another viewer wants finer, or wants first, is left to that one. */
+  pick(layer: Layer, kinds: readonly Casting[], wants: readonly Want[], own: number): void {
     if (!this.#sun.light || !this.radius) return;
     layer.forEachWithin(this.radius + LONGEST_SHADOW_METRES, ({ plants }) => {
       for (let at = 0; at < plants.length; at += STRIDE) {
         const { casters, range } = kinds[plants[at + KIND]];
-        const x = plants[at + X] - eyeX;
-        const z = plants[at + Z] - eyeZ;
-        const metres = Math.sqrt(x * x + z * z);
-        const reach = plants[at + REACH];
-        const times = Math.max((reach * reach) / small, 1);
-        if (metres > Math.min(range, SMALL_CASTS_METRES * times * times)) continue;
-
-        // From the eye to the nearest point of the shadow, on level ground.
-        const height = plants[at + TOP] - plants[at + Y];
-        const longest = Math.min(height / Math.max(sunY, 1e-3), LONGEST_SHADOW_METRES);
-        const along = Math.min(Math.max((x * sunX + z * sunZ) / (sunX * sunX + sunZ * sunZ + 1e-9), 0), longest);
-        const gap = Math.sqrt((x - along * sunX) ** 2 + (z - along * sunZ) ** 2) - plants[at + RADIUS];
-        if (gap > this.radius) continue;
-        const room = 1 + (height / 2 + plants[at + RADIUS] + 2 * CASTER_STEP_METRES) * perMetre;
-        const y = plants[at + Y] + height / 2;
-        if (
-          Math.max(Math.abs(this.#inBox(0, x + eyeX, y, z + eyeZ)), Math.abs(this.#inBox(1, x + eyeX, y, z + eyeZ))) >
-          room
-        )
-          continue;
-
-        const still = gap < OVERHEAD_METRES * detail ? OVERHEAD : gap < FAR_METRES * detail ? FAR : FARTHEST;
-        const swaying = metres < windMetres + CASTER_STEP_METRES ? SWAYING : still;
-        casters[metres < NEAREST_METRES * detail * reach + CASTER_STEP_METRES ? NEAREST : swaying].add(plants, at, 1);
+        const group = this.#groupOf(plants, at, range, wants[own]);
+        let isOurs = group !== NONE;
+        for (let i = 0; isOurs && i < wants.length; i++)
+          isOurs = i === own || this.#groupOf(plants, at, range, wants[i]) >= group + +(i < own);
+        if (isOurs) casters[group].add(plants, at, 1);
       }
     });
+  }
+
+  #groupOf(plants: Float32Array, at: number, range: number, { eye, detail, windMetres }: Want): number {
+    const x = plants[at + X] - eye[0];
+    const z = plants[at + Z] - eye[2];
+    const metres = Math.sqrt(x * x + z * z);
+    const reach = plants[at + REACH];
+    const times = Math.max((reach / SMALL_REACH) ** 2, 1);
+    if (metres > Math.min(range, SMALL_CASTS_METRES * times * times)) return NONE;
+
+    // From the eye to the nearest point of the shadow, on level ground.
+    const { direction: sun } = this.#sun;
+    const height = plants[at + TOP] - plants[at + Y];
+    const longest = Math.min(height / Math.max(sun[1], 1e-3), LONGEST_SHADOW_METRES);
+    const along = Math.min(Math.max((x * sun[0] + z * sun[2]) / (sun[0] ** 2 + sun[2] ** 2 + 1e-9), 0), longest);
+    const gap = Math.sqrt((x - along * sun[0]) ** 2 + (z - along * sun[2]) ** 2) - plants[at + RADIUS];
+    if (gap > this.radius) return NONE;
+    const room = 1 + (height / 2 + plants[at + RADIUS] + 2 * CASTER_STEP_METRES) * this.#boxPerMetre();
+    for (let axis = 0; axis < 2; axis++)
+      if (Math.abs(this.#inBox(axis, plants[at + X], plants[at + Y] + height / 2, plants[at + Z])) > room) return NONE;
+
+    if (metres < NEAREST_METRES * detail * reach + CASTER_STEP_METRES) return NEAREST;
+    if (metres < windMetres + CASTER_STEP_METRES) return SWAYING;
+    return gap < OVERHEAD_METRES * detail ? OVERHEAD : gap < FAR_METRES * detail ? FAR : FARTHEST;
   }
 
   /** 0 where cascades follow the camera, or the engine has no map. */

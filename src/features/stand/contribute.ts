@@ -1,9 +1,10 @@
 /** Tells the scene's surveys where the real trees stand, whatever is drawn of them. */
 import type { Placement } from '../../scene/placements.ts';
 import type { Kind } from './kind.ts';
-import type { Layer } from './layer.ts';
 import { KIND, STRIDE, type Cell } from './plants.ts';
+import { cellKey } from './scatter.ts';
 import { unmoved } from './shape.ts';
+import type { Surroundings } from './surroundings.ts';
 
 /** Within the first, trees bear moss. Within the second, each is given to the light field. */
 const [NEAR_METRES, WHOLE_METRES] = [72, 224];
@@ -40,14 +41,20 @@ function speak({ speakers, parts }: Kind, transforms: readonly Float32Array[]): 
 export const contributeNothing = (kind: Kind): void => speak(kind, []);
 
 /** It yields often, and changes what surveys see only at its end. */
-export function* contributeTrees(layer: Layer, kinds: readonly Kind[], x: number, z: number): Generator<void, void> {
-  const cells: Cell[] = [];
-  layer.forEachWithin(Infinity, (cell) => cell.plants.length && cells.push(cell));
+export function* contributeTrees(all: readonly Surroundings[], kinds: readonly Kind[]): Generator<void, void> {
+  const { cellMetres } = all[0].trees;
+  const metresTo = ({ column, row }: Cell, { sharedAt: [x, z] }: Surroundings): number =>
+    Math.hypot((column + 0.5) * cellMetres - x, (row + 0.5) * cellMetres - z);
+  const found = new Map<number, Cell>();
+  for (const { trees } of all)
+    trees.forEachWithin(Infinity, (cell) => cell.plants.length && found.set(cellKey(cell.column, cell.row), cell));
+  const cells = [...found.values()];
   // In an order that does not depend on the eye, so that the same trees are seen to be the same.
   cells.sort((a, b) => a.row - b.row || a.column - b.column);
   const lists = kinds.map(() => [0, 1].map(() => ({ values: new Float32Array(1024), length: 0 })));
-  for (const [count, { column, row, plants }] of cells.entries()) {
-    const metres = Math.hypot((column + 0.5) * layer.cellMetres - x, (row + 0.5) * layer.cellMetres - z);
+  for (const [count, cell] of cells.entries()) {
+    const { column, row, plants } = cell;
+    const metres = Math.min(...all.map((around) => metresTo(cell, around)));
     const widening = metres > WHOLE_METRES ? WIDENING : 1;
     const first = Math.abs(7 * column + 13 * row) % widening ** 2;
     for (let at = first * STRIDE; at < plants.length; at += STRIDE * widening ** 2) {

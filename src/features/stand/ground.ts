@@ -1,4 +1,4 @@
-/** Ground without end: square rings about the eye, each four times as coarse as the last, on lattices fixed to the world. */
+/** Ground without end: square rings about each eye, each four times as coarse as the last, on lattices fixed to the world. */
 import type { GroundOptions } from './options.ts';
 import type { Shape } from './shape.ts';
 import type { HeightAt } from './terrain.ts';
@@ -10,14 +10,16 @@ const STEPS_METRES = [1, 4, 16];
 /** The middle must lie on the coarsest lattice. */
 export const GROUND_SNAP_METRES = 16;
 
-/** Positions are from (`middleX`, 0, `middleZ`). It yields after each row, so that the work can be spread over frames. */
+type Middle = readonly [x: number, z: number];
+
+/** Positions are from the first middle. It yields after each row, so that the work can be spread over frames. */
 export function* groundShape(
   heightAt: HeightAt,
   { tileMetres = 2, color }: GroundOptions,
-  middleX: number,
-  middleZ: number,
+  middles: readonly Middle[],
   radiusMetres: number,
 ): Generator<void, Shape> {
+  const [[originX, originZ]] = middles;
   const halves: number[] = [];
   for (const [ring, step] of STEPS_METRES.entries()) {
     const needed = Math.ceil(radiusMetres / step);
@@ -25,22 +27,30 @@ export function* groundShape(
     halves.push(last ? needed : HALF_STEPS);
     if (last) break;
   }
-  const vertexCount = halves.reduce((sum, half) => sum + (2 * half + 1) ** 2, 0);
+  const vertexCount = middles.length * halves.reduce((sum, half) => sum + (2 * half + 1) ** 2, 0);
   const [positions, normals, uvs, colors] = [3, 3, 2, color ? 3 : 0].map(
     (size) => new Float32Array(size * vertexCount),
   );
   const indices = new Uint32Array(6 * vertexCount);
   let [first, indexCount] = [0, 0];
 
-  for (const [ring, half] of halves.entries()) {
-    const [step, side] = [STEPS_METRES[ring], 2 * half + 1];
-    const hole = ring ? HALF_STEPS / COARSENING : 0;
+  /** Whether a point lies inside a ring's square about one of the first `count` middles. */
+  const isInside = (ring: number, x: number, z: number, count = middles.length): boolean => {
+    const reach = halves[ring] * STEPS_METRES[ring];
+    for (let i = 0; i < count; i++)
+      if (Math.max(Math.abs(x - middles[i][0]), Math.abs(z - middles[i][1])) < reach) return true;
+    return false;
+  };
+
+  for (const [ring, index] of halves.flatMap((_, ring) => middles.map((_, index) => [ring, index]))) {
+    const [half, step, [middleX, middleZ]] = [halves[ring], STEPS_METRES[ring], middles[index]];
+    const side = 2 * half + 1;
     const heights = new Float32Array(side * side);
     const at = (i: number, j: number): number => heightAt(middleX + i * step, middleZ + j * step);
     for (let j = -half; j <= half; j++) {
       for (let i = -half; i <= half; i++) {
         // Along its rim a ring follows the next one's edges, so that no crack opens.
-        const rim = ring + 1 < halves.length && Math.max(Math.abs(i), Math.abs(j)) === half;
+        const rim = ring + 1 < halves.length && !isInside(ring, middleX + i * step, middleZ + j * step);
         const [pastI, pastJ] = rim ? [(i + half) % COARSENING, (j + half) % COARSENING] : [0, 0];
         const share = (pastI + pastJ) / COARSENING;
         const before = at(i - pastI, j - pastJ);
@@ -60,15 +70,15 @@ export function* groundShape(
         };
         const [slopeX, slopeZ, vertex] = [slope(column, 1), slope(row, side), first + own];
         const unit = 1 / Math.sqrt(1 + slopeX * slopeX + slopeZ * slopeZ);
-        positions.set([i * step, Number.isFinite(heights[own]) ? heights[own] : 0, j * step], 3 * vertex);
+        const [x, z] = [middleX + i * step, middleZ + j * step];
+        positions.set([x - originX, Number.isFinite(heights[own]) ? heights[own] : 0, z - originZ], 3 * vertex);
         normals.set([slopeX * unit, unit, slopeZ * unit], 3 * vertex);
-        uvs.set(
-          [((middleX % tileMetres) + i * step) / tileMetres, ((middleZ % tileMetres) + j * step) / tileMetres],
-          2 * vertex,
-        );
-        if (color) colors.set(color(middleX + i * step, middleZ + j * step), 3 * vertex);
+        uvs[2 * vertex] = ((originX % tileMetres) + x - originX) / tileMetres;
+        uvs[2 * vertex + 1] = ((originZ % tileMetres) + z - originZ) / tileMetres;
+        if (color) colors.set(color(x, z), 3 * vertex);
 
-        const inHole = i >= -hole && i < hole && j >= -hole && j < hole;
+        const [cellX, cellZ] = [x + step / 2, z + step / 2];
+        const inHole = (ring > 0 && isInside(ring - 1, cellX, cellZ)) || isInside(ring, cellX, cellZ, index);
         const whole = Number.isFinite(heights[own] + heights[own + 1] + heights[own + side] + heights[own + side + 1]);
         if (inHole || i === half || !whole) continue;
         indices.set([vertex, vertex + side, vertex + 1, vertex + 1, vertex + side, vertex + side + 1], indexCount);

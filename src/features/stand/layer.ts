@@ -62,11 +62,6 @@ export class Layer {
     return cell?.column === column && cell.row === row ? cell : undefined;
   }
 
-  /** Any cell, however far. */
-  at(column: number, row: number): Cell {
-    return this.held(column, row) ?? this.#grow(column, row);
-  }
-
   regrow(column: number, row: number): void {
     if (this.held(column, row)) this.#store(column, row);
   }

@@ -5,10 +5,8 @@ import { Survey, type SurveyedMaterial, type SurveyListener } from '../../scene/
 import type { Point } from '../../core/part.ts';
 import type { Batch } from './batch.ts';
 import { FrameBudget, TIER_DETAIL } from './budget.ts';
-import { CasterPicker } from './casters.ts';
-import { contributeNothing, contributeTrees } from './contribute.ts';
-import type { DrawnMesh, StandEngine } from './engine.ts';
-import { GROUND_SNAP_METRES, groundShape } from './ground.ts';
+import { contributeNothing } from './contribute.ts';
+import type { StandEngine } from './engine.ts';
 import { Kind } from './kind.ts';
 import {
   checkOptions,
@@ -20,7 +18,8 @@ import {
   type StandValues,
 } from './options.ts';
 import { prepare, type Prepared, type PreparedKind } from './prepare.ts';
-import { unmoved } from './shape.ts';
+import { CATCH_UP_MS, Streaming } from './streaming.ts';
+import type { Surroundings } from './surroundings.ts';
 import { crowdingAt, IMPOSTOR_LEVEL, ViewPicker } from './view.ts';
 import { StandWind } from './wind.ts';
 import type { PlantedTree, Woods } from './woods.ts';
@@ -46,19 +45,12 @@ export interface StandStats {
   milliseconds: number;
 }
 
-/** Streaming gets this much of a frame, and more while the eye has outrun it. */
-const [STREAM_MS, CATCH_UP_MS] = [0.7, 6];
-/** Cells this near are grown at once, whatever it costs. */
-const AT_ONCE_METRES = { trees: 40, cover: 8 };
-/** The ground and the light field's trees are made again when the eye has gone this far. */
-const DRIFT_METRES = 28;
 const ANCHOR_METRES = 256;
 /** On `medium`, plants stand still beyond this. */
 const WIND_METRES = 28;
 const MOST_QUERY_METRES = 2000;
 
 export class Stand extends Feature {
-  readonly #engine: StandEngine;
   readonly #options: PlantForestOptions;
   readonly #woods: Woods;
   readonly #trees: Kind[];
@@ -66,9 +58,7 @@ export class Stand extends Feature {
   readonly #views: Batch[];
   readonly #casters: Batch[];
   readonly #view: ViewPicker;
-  readonly #shadows: CasterPicker;
-  /** The main viewer's, about which the forest grows. */
-  readonly #eye: Point = this.context.viewers.all[0].eye;
+  readonly #streaming: Streaming;
   readonly #wind: StandWind;
   readonly #budget = new FrameBudget();
   #values: StandValues & Required<Omit<StandValues, 'wind'>> = {
@@ -76,25 +66,19 @@ export class Stand extends Feature {
     targetFrameMs: 16.7,
     cull: true,
   };
-  #ground: { drawn: DrawnMesh; triangles: number; middle: Point } | undefined;
   #anchor: Point = [0, 0, 0];
-  #job: Generator<void, void> | undefined;
-  readonly #sharedFor = { x: NaN, z: NaN, edits: 0 };
   /** What the casters were chosen with. */
-  readonly #castFor = { detail: 0, wind: 0, edits: 0, whole: false };
-  #crowding = 1;
+  readonly #castFor = { detail: 0, wind: 0, edits: 0, whole: false, all: [] as readonly Surroundings[] };
   #lastFrameMs = NaN;
   #milliseconds = 0;
   #retractWind = (): void => {};
 
   private constructor(engine: StandEngine, options: PlantForestOptions, { woods, trees, cover, replaced }: Prepared) {
     super(engine.host);
-    const { lens, sun, facts } = this.context;
-    this.#engine = engine;
+    const { lens, facts } = this.context;
     this.#options = options;
     this.#woods = woods;
     this.#view = new ViewPicker(lens.eye, lens);
-    this.#shadows = new CasterPicker(this.#eye, sun);
     const draw = ({ parts, own, levels, range }: PreparedKind): Kind => new Kind(engine, parts, own, levels, range);
     [this.#trees, this.#cover] = [trees.map(draw), cover.map(draw)];
     const kinds = [...this.#trees, ...this.#cover];
@@ -105,13 +89,10 @@ export class Stand extends Feature {
       facts.meshes.set(mesh, { version: 0, placements: [] });
       this.undo.push(engine.hide(mesh), () => facts.meshes.delete(mesh));
     }
-    this.#wind = new StandWind(engine, kinds);
+    this.#streaming = new Streaming(engine, woods, this.#trees, this.#viewMetres, options.ground);
+    this.#wind = new StandWind(engine, kinds, () => this.#shown);
     this.undo.push(() => this.#wind.dispose(), ...kinds.map((kind) => () => kind.dispose()));
-    this.undo.push(() => {
-      this.#retractWind();
-      this.#ground?.drawn.dispose();
-      this.#ground = this.#job = undefined;
-    });
+    this.undo.push(() => (this.#retractWind(), this.#streaming.dispose()));
     this.set(options);
   }
 
@@ -162,8 +143,8 @@ export class Stand extends Feature {
         this.#cover.flatMap(({ views }) => views),
         count,
       ),
-      drawCalls: sum(this.#views, calls) + +!!this.#ground,
-      triangles: sum(this.#views, triangles) + (this.#ground?.triangles ?? 0),
+      drawCalls: sum(this.#views, calls) + +!!this.#streaming.ground,
+      triangles: sum(this.#views, triangles) + (this.#streaming.ground?.triangles ?? 0),
       shadowDrawCalls: sum(this.#casters, calls),
       shadowTriangles: sum(this.#casters, triangles),
       detail: this.#view.detail,
@@ -222,7 +203,7 @@ export class Stand extends Feature {
     // Twice, since work that was under way may be for where the camera was.
     for (let pass = 0; pass < 2 && !this.disposed; pass++) {
       this.context.lookAhead();
-      while (!this.disposed && !this.#stream(performance.now() + 2 * CATCH_UP_MS)) await pause(0);
+      while (!this.disposed && !this.#streaming.stream(performance.now() + 2 * CATCH_UP_MS)) await pause(0);
     }
     if (this.disposed) return;
     this.context.lookAhead();
@@ -234,7 +215,7 @@ export class Stand extends Feature {
   /** All is grown before the survey, which must hear of it. */
   protected async catchUp(): Promise<void> {}
 
-  /** The forest grows about the main viewer. Any other camera that sees it only has its own view chosen. */
+  /** The forest grows in the main viewer's frame. Any other camera that sees it only has its own view chosen. */
   #frame(leads: boolean): void {
     const { viewer, viewers, lensSeesWorld, lens } = this.context;
     const start = performance.now();
@@ -249,13 +230,14 @@ export class Stand extends Feature {
   #advance(startMs: number): void {
     if (this.#values.quality === 'auto') this.#budget.record(startMs - this.#lastFrameMs, this.#values.targetFrameMs);
     this.#lastFrameMs = startMs;
-    const eye = this.#eye;
-    const middle = this.#ground?.middle ?? eye;
-    const outrun =
-      Math.abs(eye[0] - middle[0]) + Math.abs(eye[2] - middle[2]) > 3 * DRIFT_METRES ||
-      this.#woods.trees.grownMetres < this.#viewMetres / 2;
-    this.#stream(startMs + (outrun ? CATCH_UP_MS : STREAM_MS));
+    this.#streaming.stream(startMs + this.#streaming.budgetMs);
     this.#chooseCasters();
+  }
+
+  /** Those of the viewer that is being drawn. */
+  get #shown(): Surroundings {
+    const { surroundings } = this.#streaming;
+    return surroundings.kept.get(this.context.viewer) ?? surroundings.main;
   }
 
   get #windStrength(): number {
@@ -271,101 +253,66 @@ export class Stand extends Feature {
     return this.#options.viewDistance ?? DEFAULT_VIEW_METRES;
   }
 
-  /** True once nothing is left to do. */
-  #stream(deadlineMs: number): boolean {
-    const { trees, cover, edits } = this.#woods;
-    const eye = this.#eye;
-    cover.follow(eye[0], eye[2], AT_ONCE_METRES.cover, deadlineMs);
-    // While there is a job, it has its share first, so that a fast eye cannot starve it.
-    trees.follow(
-      eye[0],
-      eye[2],
-      AT_ONCE_METRES.trees,
-      this.#job && trees.grownMetres > this.#viewMetres / 2 ? 0 : deadlineMs,
-    );
-    const was = this.#sharedFor;
-    const drifted = !((eye[0] - was.x) ** 2 + (eye[2] - was.z) ** 2 < DRIFT_METRES ** 2);
-    if (!this.#job && (drifted || edits !== was.edits)) this.#job = this.#share(drifted);
-    while (this.#job) {
-      if (this.#job.next().done) this.#job = undefined;
-      else if (performance.now() > deadlineMs) break;
-    }
-    return !this.#job && trees.grownMetres === Infinity && cover.grownMetres === Infinity;
-  }
-
-  /** Makes the ground and the light field's trees again, and hands both over together. */
-  *#share(moved: boolean): Generator<void, void> {
-    const { ground } = this.#options;
-    const { trees, heightAt } = this.#woods;
-    const was = this.#sharedFor;
-    if (moved) [was.x, , was.z] = this.#eye;
-    const [x, z] = [was.x, was.z].map((metres) => Math.round(metres / GROUND_SNAP_METRES) * GROUND_SNAP_METRES);
-    const shape = moved && ground && (yield* groundShape(heightAt, ground, x, z, this.#viewMetres + 2 * DRIFT_METRES));
-    const eye = this.#eye;
-    // The rim may wait, if the eye keeps moving on.
-    for (
-      let turns = 0;
-      trees.grownMetres < (turns < 8 ? Infinity : 0.8 * this.#viewMetres) ||
-      (trees.grownMetres < Infinity && was.x === eye[0]);
-      turns++
-    ) {
-      trees.follow(eye[0], eye[2], 0, performance.now() + STREAM_MS / 2);
-      yield;
-    }
-    was.edits = this.#woods.edits;
-    yield* contributeTrees(trees, this.#trees, was.x, was.z);
-    if (!shape) return;
-    const drawn = this.#engine.addMesh({ name: 'ground', shape, material: ground.material, pass: 'view', order: 0.4 });
-    drawn.show(unmoved(), 1, [x, 0, z]);
-    this.#ground?.drawn.dispose();
-    this.#ground = { drawn, triangles: shape.indices.length / 3, middle: [x, 0, z] };
-  }
-
   #chooseViews(): void {
     const view = this.#view;
     const detail = this.#detail;
+    const { trees, cover, crowding } = this.#shown;
     let coverMetres = 0;
     for (const { range } of this.#cover) coverMetres = Math.max(coverMetres, range);
     view.cull = this.#values.cull && !!this.context.lens.camera;
     for (const batch of this.#views) batch.begin(this.#anchor);
     view.detail = detail;
-    view.pick(this.#woods.cover, this.#cover, coverMetres, false);
-    view.detail *= this.#crowding;
-    view.pick(this.#woods.trees, this.#trees, this.#viewMetres, true);
+    view.pick(cover, this.#cover, coverMetres, false);
+    view.detail *= crowding;
+    view.pick(trees, this.#trees, this.#viewMetres, true);
     for (const batch of this.#views) batch.end();
   }
 
   #chooseCasters(): void {
-    const { trees, cover, edits, heightAt } = this.#woods;
+    const { edits } = this.#woods;
+    const { all } = this.#streaming;
+    const { eye, shadows } = all[0];
     const { sun } = this.context;
-    const eye = this.#eye;
     const detail = this.#detail;
-    const shadows = this.#shadows;
     const was = this.#castFor;
     const wind = this.#windStrength && WIND_METRES * detail;
     this.#wind.set(this.#windStrength);
     if (Math.max(Math.abs(eye[0] - this.#anchor[0]), Math.abs(eye[2] - this.#anchor[2])) > ANCHOR_METRES)
       this.#anchor = [Math.round(eye[0]), 0, Math.round(eye[2])];
     for (const kind of this.#cover) kind.range = kind.fullRange * Math.min(Math.sqrt(detail), 1);
-    if (shadows.isStale || detail !== was.detail || wind !== was.wind || edits !== was.edits || !was.whole) {
-      shadows.begin(this.#options.shadowDistance);
-      Object.assign(was, {
-        detail,
-        wind,
-        edits,
-        whole: trees.grownMetres > Math.min(2 * shadows.radius, this.#viewMetres / 2) && cover.grownMetres > 15,
-      });
-      this.#crowding = crowdingAt(trees, this.#trees, eye);
-      this.#wind.values.range = wind * this.#crowding || 1;
-      this.#wind.followGround(heightAt);
-      for (const batch of this.#casters) batch.begin(this.#anchor);
-      // Little sun gets into a crowded stand, so its shadows give up detail sooner than its picture does.
-      shadows.pick(trees, this.#trees, detail * this.#crowding ** 3, wind * this.#crowding);
-      shadows.pick(cover, this.#cover, detail, Infinity);
-      for (const batch of this.#casters) batch.end();
+    const holds = was.whole && all === was.all && detail === was.detail && wind === was.wind && edits === was.edits;
+    if (!holds || all.some(hasStaleShadows)) {
+      this.#fillCasters(detail, wind);
+      const whole = all.every(
+        ({ trees, cover }) =>
+          trees.grownMetres > Math.min(2 * shadows.radius, this.#viewMetres / 2) && cover.grownMetres > 15,
+      );
+      Object.assign(was, { detail, wind, edits, whole, all });
     }
     if (sun.light)
       for (const batch of this.#casters)
         for (const mesh of batch.meshes) mesh.castFrom?.(sun.light, eye, shadows.radius);
   }
+
+  /** All viewers share one set of casters, so that taking turns at the screen redraws no shadow map. */
+  #fillCasters(detail: number, windMetres: number): void {
+    const { all } = this.#streaming;
+    for (const around of all) {
+      around.shadows.begin(this.#options.shadowDistance);
+      around.crowding = crowdingAt(around.trees, this.#trees, around.eye);
+      around.windMetres = windMetres * around.crowding;
+      around.followGround(this.#woods.heightAt);
+    }
+    // Little sun gets into a crowded stand, so its shadows give up detail sooner than its picture does.
+    const ofTrees = all.map(({ eye, crowding, windMetres }) => ({ eye, detail: detail * crowding ** 3, windMetres }));
+    const ofCover = all.map(({ eye }) => ({ eye, detail, windMetres: Infinity }));
+    for (const batch of this.#casters) batch.begin(this.#anchor);
+    all.forEach(({ shadows, trees, cover }, own) => {
+      shadows.pick(trees, this.#trees, ofTrees, own);
+      shadows.pick(cover, this.#cover, ofCover, own);
+    });
+    for (const batch of this.#casters) batch.end();
+  }
 }
+
+const hasStaleShadows = ({ shadows }: Surroundings): boolean => shadows.isStale;

@@ -6,10 +6,7 @@ import type { SurveyedMaterial } from '../../scene/survey.ts';
 import { carriedEffect, plantedEffect, type Wind } from './effects.ts';
 import type { StandEngine } from './engine.ts';
 import type { Kind } from './kind.ts';
-import type { HeightAt } from './terrain.ts';
-
-/** The ground's slope is taken over this far each way. */
-const SLOPE_METRES = 12;
+import type { Surroundings } from './surroundings.ts';
 
 const has = (material: object, kind: string): boolean => effectsOn(material).some((effect) => effect.kind === kind);
 
@@ -21,9 +18,19 @@ export class StandWind {
   #undo: (() => void)[] = [];
   #blowing: boolean | undefined;
 
-  constructor(engine: StandEngine, kinds: readonly Kind[]) {
+  /** `shown` gives the surroundings of the viewer that is being drawn. */
+  constructor(engine: StandEngine, kinds: readonly Kind[], shown: () => Surroundings) {
     this.#engine = engine;
-    this.values = { eye: engine.host.context.viewers.all[0].eye, strength: 0, ground: [0, 0, 0], range: 1 };
+    this.values = {
+      eye: engine.host.context.view.eye,
+      strength: 0,
+      get ground() {
+        return shown().groundPlane;
+      },
+      get range() {
+        return shown().windMetres || 1;
+      },
+    };
     for (const [{ material, role, thin }, casters] of kinds.flatMap(({ swaying }) => [...swaying])) {
       if (engine.host.patcher.refusal(material)) continue;
       remember(this.#materials, material, () => ({ flutter: +(role === 'leaf' && thin), casters: [] })).casters.push(
@@ -47,17 +54,6 @@ export class StandWind {
       if (wind) this.#undo.push(this.#engine.swayInShadows(material, plantedEffect(wind, flutter, false), casters));
     }
     for (const undo of before) undo();
-  }
-
-  followGround(heightAt: HeightAt): void {
-    const {
-      eye: [x, y, z],
-      ground,
-    } = this.values;
-    const slope = (dx: number, dz: number): number =>
-      (heightAt(x + dx, z + dz) - heightAt(x - dx, z - dz)) / (2 * SLOPE_METRES) || 0;
-    const height = heightAt(x, z);
-    ground.splice(0, 3, slope(SLOPE_METRES, 0), Number.isFinite(height) ? height : y, slope(0, SLOPE_METRES));
   }
 
   *surveyed(materials: readonly SurveyedMaterial[]): Work {

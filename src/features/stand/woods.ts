@@ -32,10 +32,15 @@ const LIGHT_SAMPLES = 3;
 const SHELTER_METRES = 20;
 const SHELTERS_KEPT = 64;
 
+/** The cells that are kept about one eye. */
+export interface CellWindow {
+  trees: Layer;
+  cover: Layer;
+  close(): void;
+}
+
 export class Woods {
   readonly heightAt: HeightAt;
-  readonly trees: Layer;
-  readonly cover: Layer;
   readonly treeScatter: Scatter;
   readonly coverScatter: Scatter;
   /** Counts the trees that were added or felled. */
@@ -45,6 +50,8 @@ export class Woods {
   /** Cells as they were first grown, which felling does not change. */
   readonly #shelters = new Map<number, number[][]>();
   readonly #hasFloor: boolean;
+  readonly #rangeMetres: { trees: number; cover: number };
+  readonly #treeLayers = new Set<Layer>();
 
   constructor(settings: {
     trees: readonly Habit[];
@@ -60,18 +67,18 @@ export class Woods {
     this.#hasFloor = settings.hasFloor;
     this.treeScatter = new Scatter(settings.trees, heightAt, seed, TREE_CELL_METRES, true);
     this.coverScatter = new Scatter(settings.cover, heightAt, seed, COVER_CELL_METRES, false);
-    this.trees = new Layer(TREE_CELL_METRES, settings.viewMetres, (column, row) => this.#growTrees(column, row));
-    const scattered = settings.cover.some(({ perHectare }) => perHectare);
-    this.cover = new Layer(
-      COVER_CELL_METRES,
-      settings.coverMetres,
-      (column, row) =>
-        new Cell(
-          column,
-          row,
-          this.coverScatter.grow(column, row, scattered ? this.#shelterOf(column, row) : undefined),
-        ),
-    );
+    this.#rangeMetres = { trees: settings.viewMetres, cover: settings.coverMetres };
+  }
+
+  openWindow(): CellWindow {
+    const trees = new Layer(TREE_CELL_METRES, this.#rangeMetres.trees, (column, row) => this.#growTrees(column, row));
+    const scattered = this.coverScatter.habits.some(({ perHectare }) => perHectare);
+    const cover = new Layer(COVER_CELL_METRES, this.#rangeMetres.cover, (column, row) => {
+      const shelter = scattered ? this.#shelterOf(column, row) : undefined;
+      return new Cell(column, row, this.coverScatter.grow(column, row, shelter));
+    });
+    this.#treeLayers.add(trees);
+    return { trees, cover, close: () => void this.#treeLayers.delete(trees) };
   }
 
   /** Nearest first. */
@@ -82,7 +89,7 @@ export class Woods {
     const reach = metres + TREE_CELL_METRES / 4;
     for (let row = scatter.indexOf(z - reach); row <= scatter.indexOf(z + reach); row++) {
       for (let column = scatter.indexOf(x - reach); column <= scatter.indexOf(x + reach); column++) {
-        const { plants } = this.trees.at(column, row);
+        const { plants } = this.#treesAt(column, row);
         for (let at = 0; at < plants.length; at += STRIDE) {
           if (Math.hypot(plants[at + X] - x, plants[at + Z] - z) > metres + plants[at + RADIUS]) continue;
           const tree = this.#describe(column, row, plants.subarray(at));
@@ -107,7 +114,7 @@ export class Woods {
   fell(id: string): boolean {
     const [column, row, site] = /^(-?\d{1,5}):(-?\d{1,5}):(-?\d+)$/.exec(id)?.slice(1).map(Number) ?? [];
     if (site === undefined) return false;
-    if (!this.trees.at(column, row).plants.some((value, i) => i % STRIDE === SITE && value === site)) return false;
+    if (!this.#treesAt(column, row).plants.some((value, i) => i % STRIDE === SITE && value === site)) return false;
     remember(this.#felled, cellKey(column, row), () => new Set<number>()).add(site);
     this.#edited(column, row);
     return true;
@@ -118,8 +125,13 @@ export class Woods {
     return this.#shelterOf(this.coverScatter.indexOf(x), this.coverScatter.indexOf(z)).lightAt(x, z);
   }
 
+  #treesAt(column: number, row: number): Cell {
+    for (const layer of this.#treeLayers) if (layer.held(column, row)) return layer.held(column, row)!;
+    return this.#growTrees(column, row);
+  }
+
   #edited(column: number, row: number): void {
-    this.trees.regrow(column, row);
+    for (const layer of this.#treeLayers) layer.regrow(column, row);
     this.edits++;
   }
 
