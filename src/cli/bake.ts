@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import type { Tier } from '../light/tiers.ts';
+import type { Tier } from '../core/tier.ts';
 import type { Point } from '../core/part.ts';
 import { printable } from './text.ts';
 

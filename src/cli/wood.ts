@@ -43,7 +43,7 @@ async function run(
   input: string,
   options: WoodOptions & { output: string; material?: string[]; size?: number },
 ): Promise<void> {
-  const { bakeWoodFile } = await import('../features/wood/bake/file.ts');
+  const { bakeWoodFile } = await import('../assets/wood/file.ts');
   const { output, material: materials } = options;
   const { size, unwrapped, texelSize, dropped } = await bakeWoodFile(input, output, { ...options, materials });
   for (const name of dropped) console.error(`oldgrowth: the extension ${printable(name)} was left out.`);

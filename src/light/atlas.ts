@@ -1,6 +1,6 @@
 /** All levels in one 3D texture, as src/shading/light/field.ts reads them. */
 import { STORED, type StoredLevel } from './stored.ts';
-import { toHalf } from './half.ts';
+import { toHalf } from '../core/half.ts';
 
 export const MAX_LEVELS = 4;
 /** Floats in a `FieldLayout`. */

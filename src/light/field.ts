@@ -15,7 +15,7 @@ import { vec3, vec4, type Texture3D, type Vec3 } from '../shading/gpu.ts';
 import type { Point, Rgb } from '../core/part.ts';
 import { LAYOUT, packAtlas, type Atlas } from './atlas.ts';
 import { clamp } from './grid.ts';
-import { fromHalf } from './half.ts';
+import { fromHalf } from '../core/half.ts';
 
 /** The light on a surface, as shares of the light above the canopy. */
 export interface Light {

@@ -6,7 +6,7 @@ import { copyArrays } from './copy.ts';
 import { LightField } from './field.ts';
 import type { Job, Reply, Request, SentScene } from './messages.ts';
 import type { FieldScene } from './scene.ts';
-import type { Tier } from './tiers.ts';
+import type { Tier } from '../core/tier.ts';
 // oxlint-disable-next-line import/default -- the bundler supplies it
 import InlineWorker from './worker.ts?worker&inline';
 

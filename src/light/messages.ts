@@ -2,7 +2,7 @@
 import type { Geometry, Look, Point } from '../core/part.ts';
 import type { Atlas } from './atlas.ts';
 import type { FieldScene, Occluder } from './scene.ts';
-import type { Tier } from './tiers.ts';
+import type { Tier } from '../core/tier.ts';
 
 /** A scene whose geometries and looks were sent earlier, and are named by number. */
 export interface SentScene extends Omit<FieldScene, 'occluders'> {

@@ -6,7 +6,8 @@ import { LightField } from './field.ts';
 import type { FieldScene } from './scene.ts';
 import { Solver } from './solver.ts';
 import type { StoredLevel } from './stored.ts';
-import { qualityOf, type Tier } from './tiers.ts';
+import { qualityOf } from './tiers.ts';
+import type { Tier } from '../core/tier.ts';
 import { readWorld } from './world.ts';
 
 export interface SolveOptions {

@@ -1,7 +1,5 @@
 import type { Tier } from '../core/tier.ts';
 
-export type { Tier };
-
 export interface FieldQuality {
   /** Cells along each side of every level. */
   columns: number;

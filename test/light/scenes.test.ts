@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { LightField, solveField } from '../../src/index.ts';
-import { fromHalf, toHalf } from '../../src/light/half.ts';
+import { fromHalf, toHalf } from '../../src/core/half.ts';
 import { Solver } from '../../src/light/solver.ts';
 import { FIELD_TIERS } from '../../src/light/tiers.ts';
 import { readWorld } from '../../src/light/world.ts';

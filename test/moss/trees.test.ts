@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { merge } from '../../demo/stage/geometry.ts';
 import { placementMatrix } from '../../demo/stage/maths.ts';
 import { atOnce } from '../../src/core/slices.ts';
-import { fromHalf } from '../../src/light/half.ts';
+import { fromHalf } from '../../src/core/half.ts';
 import { choosingCards } from '../../src/features/moss/cards.ts';
 import { checkedMoss, DEFAULT_AMOUNTS } from '../../src/features/moss/options.ts';
 import { luckOf, RootMap } from '../../src/features/moss/root-map.ts';

@@ -7,7 +7,7 @@ import { Document, NodeIO } from '@gltf-transform/core';
 import { afterAll, expect, test } from 'vitest';
 import { chamferedBox } from '../../demo/pages/workshop/shapes.ts';
 import { geometryArrays } from '../../demo/stage/geometry.ts';
-import { bakeWoodFile } from '../../src/features/wood/bake/file.ts';
+import { bakeWoodFile } from '../../src/assets/wood/file.ts';
 import { onStage } from '../support/index.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'wood-'));

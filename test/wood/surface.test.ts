@@ -4,7 +4,7 @@ import { cross, dot, length, normalize, vec3, type Vec3 } from '../../src/shadin
 import { faceOfCut } from '../../src/shading/wood/surface.ts';
 import { MEAN_FIBRE } from '../../src/shading/wood/tissue.ts';
 import { cutWood, STEEPEST_WOOD_SLOPE, tissueRoughness } from '../../src/shading/wood/wood.ts';
-import { mipSampler } from '../../src/features/wood/bake/sampler.ts';
+import { mipSampler } from '../../src/assets/wood/sampler.ts';
 import { woodField } from '../../src/features/wood/field.ts';
 import { WOOD_FINISHES } from '../../src/features/wood/finishes.ts';
 import { woodRecipe, type WoodOptions } from '../../src/features/wood/options.ts';

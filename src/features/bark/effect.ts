@@ -17,7 +17,7 @@ import {
   stainedBark,
   unblendedBark,
 } from '../../generated/bark/bark.ts';
-import type { Tier } from '../../light/tiers.ts';
+import type { Tier } from '../../core/tier.ts';
 import type { ShaderCode } from '../../patch/code.ts';
 import type { Effect, PatchTexture } from '../../patch/effect.ts';
 import { barkInputs, type BarkSet } from '../../textures/bark.ts';

@@ -4,7 +4,7 @@ import type { Patcher } from '../../patch/patcher.ts';
 import { foliageEffect } from '../../scene/effects/foliage.ts';
 import type { SceneHost } from '../../scene/host.ts';
 import { LookReader } from '../../scene/looks.ts';
-import { wetEffect } from '../../scene/wet.ts';
+import { wetEffect } from '../../scene/effects/wet.ts';
 import type { Ktx2Reader } from '../../textures/load.ts';
 import { automaticTier } from '../../textures/tier.ts';
 import { barkEffect } from './effect.ts';

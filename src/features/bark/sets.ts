@@ -1,5 +1,5 @@
 /** From checked options to textures. */
-import type { Tier } from '../../light/tiers.ts';
+import type { Tier } from '../../core/tier.ts';
 import { generatedBarkSet, meanColorOf, TEXELS_PER_METRE, type BarkSet } from '../../textures/bark.ts';
 import { tilingTexture } from '../../textures/generate.ts';
 import { fetchAs, loadMap, loadSurfaceParts, type Ktx2Reader, type MapSource } from '../../textures/load.ts';

@@ -2,10 +2,10 @@
 import * as code from '../../generated/light/forest.ts';
 import type { SceneField } from '../../light/scene-field.ts';
 import type { Effect } from '../../patch/effect.ts';
-import { cloudEffect } from '../../scene/cloud.ts';
+import { cloudEffect } from '../../scene/effects/cloud.ts';
 import type { ReadLook } from '../../scene/looks.ts';
 import type { SceneContext } from '../../scene/context.ts';
-import { wetEffect } from '../../scene/wet.ts';
+import { wetEffect } from '../../scene/effects/wet.ts';
 import type { Rgb } from '../../core/part.ts';
 import type { Role } from '../../scene/roles/classify.ts';
 import { foliageEffect } from '../../scene/effects/foliage.ts';

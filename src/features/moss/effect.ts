@@ -4,7 +4,7 @@ import * as mask from '../../generated/moss/mask.ts';
 import * as code from '../../generated/moss/moss.ts';
 import { mossAboveSkirt, mossAtBandHeight, mossPixelAboveRoot } from '../../generated/moss/pixel-height.ts';
 import type { ShaderCode } from '../../patch/code.ts';
-import type { Tier } from '../../light/tiers.ts';
+import type { Tier } from '../../core/tier.ts';
 import type { Effect } from '../../patch/effect.ts';
 import type { Point } from '../../core/part.ts';
 import type { DataTexture } from '../../core/texture.ts';

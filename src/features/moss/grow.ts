@@ -9,7 +9,7 @@ import { MaterialPatches } from '../../scene/patches.ts';
 import { mergedPart } from '../../scene/placements.ts';
 import { measurePart } from '../../scene/roles/classify.ts';
 import type { SurveyedMaterial } from '../../scene/survey.ts';
-import { wetEffect } from '../../scene/wet.ts';
+import { wetEffect } from '../../scene/effects/wet.ts';
 import { MossCapability } from './capability.ts';
 import { mossEffect } from './effect.ts';
 import { checkedMoss, DEFAULT_AMOUNTS, type GrowMossOptions, type GrowMossValues } from './options.ts';

@@ -12,7 +12,7 @@ import type { SceneHost } from '../../scene/host.ts';
 import { isUsable } from '../../scene/placements.ts';
 import type { SurveyedMaterial } from '../../scene/survey.ts';
 import { distanceBetween } from '../../scene/viewers.ts';
-import { wetEffect } from '../../scene/wet.ts';
+import { wetEffect } from '../../scene/effects/wet.ts';
 import { length, vec3 } from '../../shading/gpu.ts';
 import { MossCapability } from './capability.ts';
 import { drawingMossCards } from './card-atlas.ts';

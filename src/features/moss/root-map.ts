@@ -2,7 +2,7 @@
  * A plan of the scene in which each texel describes the nearest tree: its root's height (R + G, above a datum) and
  * its luck (B). A vertex reads it, so the meshes need no attribute and may be merged, instanced or off their origin.
  */
-import { toHalf } from '../../light/half.ts';
+import { toHalf } from '../../core/half.ts';
 import type { Work } from '../../core/slices.ts';
 import { eachIndex, eachItem, sorted } from '../../core/steps.ts';
 import type { DataTexture } from '../../core/texture.ts';

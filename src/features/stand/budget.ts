@@ -1,5 +1,5 @@
 /** Holds a frame time by moving along a ladder of detail, on which the tiers are rungs. */
-import type { Tier } from '../../light/tiers.ts';
+import type { Tier } from '../../core/tier.ts';
 
 export const TIER_DETAIL: Record<Tier, number> = { low: 0.6, medium: 1, high: 1.6 };
 const LADDER = [0.35, 0.46, 0.6, 0.78, 1, 1.26, 1.6];

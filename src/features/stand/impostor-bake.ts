@@ -1,6 +1,6 @@
 /** Draws a plant from all sides into two atlases, from which a shader relights it. */
 import { inSlices, pause } from '../../core/slices.ts';
-import type { Tier } from '../../light/tiers.ts';
+import type { Tier } from '../../core/tier.ts';
 import { findingFoliage } from '../../scene/roles/foliage.ts';
 import type { Role } from '../../scene/roles/role.ts';
 import { IMPOSTOR_RING_RADIANS, IMPOSTOR_VIEWS } from '../../shading/stand/impostor.ts';

@@ -1,7 +1,7 @@
 /** softSun, for any engine: takes over the sun's shadow, in every lit material of a scene. */
 import type { Work } from '../../core/slices.ts';
 import { admitsLightChange } from '../../patch/attach.ts';
-import { cloudEffect } from '../../scene/cloud.ts';
+import { cloudEffect } from '../../scene/effects/cloud.ts';
 import { Feature } from '../../scene/feature.ts';
 import { MaterialPatches, reportIfUnpatchable } from '../../scene/patches.ts';
 import type { SurveyedMaterial } from '../../scene/survey.ts';

@@ -1,5 +1,5 @@
 /** The outlines of near trunks as the sun sees them, drawn on the CPU as distances, so that one fetch gives a penumbra. */
-import { toHalf } from '../../light/half.ts';
+import { toHalf } from '../../core/half.ts';
 import { isSameList } from '../../core/lists.ts';
 import type { Work } from '../../core/slices.ts';
 import type { DataTexture } from '../../core/texture.ts';

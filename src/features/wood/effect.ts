@@ -7,7 +7,7 @@ import { attachEffect } from '../../patch/attach.ts';
 import type { Effect } from '../../patch/effect.ts';
 import type { Patcher } from '../../patch/patcher.ts';
 import { remember } from '../../core/remember.ts';
-import { wetEffect } from '../../scene/wet.ts';
+import { wetEffect } from '../../scene/effects/wet.ts';
 import { barkInputs, generatedBarkSet } from '../../textures/bark.ts';
 import { boardAttributes, type Placing } from './boards.ts';
 import { woodField } from './field.ts';

@@ -1,5 +1,5 @@
-import type { DataTexture } from '../../../core/texture.ts';
-import { vec4, type Texture2D, type Vec2 } from '../../../shading/gpu.ts';
+import type { DataTexture } from '../../core/texture.ts';
+import { vec4, type Texture2D, type Vec2 } from '../../shading/gpu.ts';
 
 function halved(texels: ArrayLike<number>, side: number): Float32Array {
   const half = new Float32Array(side * side);

@@ -1,5 +1,5 @@
-import { rasteriseTriangle } from '../../../core/raster.ts';
-import { vec2, type Vec2 } from '../../../shading/gpu.ts';
+import { rasteriseTriangle } from '../../core/raster.ts';
+import { vec2, type Vec2 } from '../../shading/gpu.ts';
 
 /** A triangle in a square map. Weights are those of its second and third corners. */
 export interface MapTriangle {

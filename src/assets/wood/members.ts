@@ -1,18 +1,18 @@
 /** The parts of a glTF document that become wood, each with the vertices that the live shader would give it. */
 import type { Document, Node, Primitive } from '@gltf-transform/core';
 import { convertPrimitiveToTriangles } from '@gltf-transform/functions';
-import { InputError } from '../../../assets/files/input.ts';
-import { placements } from '../../../assets/model/parts.ts';
-import { readFloats } from '../../../assets/model/sampling.ts';
-import { identityOf } from '../../../patch/identity.ts';
-import { scaleOf } from '../../../core/maths.ts';
-import { cross, length, vec2, vec3, vec4, type Vec3, type Vec4 } from '../../../shading/gpu.ts';
-import { woodVertex } from '../../../shading/wood/board.ts';
-import { boardAttributes } from '../boards.ts';
-import type { Axes } from '../box.ts';
-import type { WoodRecipe } from '../options.ts';
-import { cornersOf } from '../../../core/weld.ts';
-import { sawingOf } from '../timber.ts';
+import { InputError } from '../files/input.ts';
+import { placements } from '../model/parts.ts';
+import { readFloats } from '../model/sampling.ts';
+import { identityOf } from '../../patch/identity.ts';
+import { scaleOf } from '../../core/maths.ts';
+import { cross, length, vec2, vec3, vec4, type Vec3, type Vec4 } from '../../shading/gpu.ts';
+import { woodVertex } from '../../shading/wood/board.ts';
+import { boardAttributes } from '../../features/wood/boards.ts';
+import type { Axes } from '../../features/wood/box.ts';
+import type { WoodRecipe } from '../../features/wood/options.ts';
+import { cornersOf } from '../../core/weld.ts';
+import { sawingOf } from '../../features/wood/timber.ts';
 
 /** Counted once for every node that draws them. Unwrapping this many takes a few minutes. */
 export const MAX_TRIANGLES = 500_000;

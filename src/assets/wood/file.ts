@@ -1,8 +1,8 @@
-import { InputError } from '../../../assets/files/input.ts';
-import { checkOutputs, writeWhole } from '../../../assets/files/output.ts';
-import { createIO, KNOWN_EXTENSIONS, readModel } from '../../../assets/model/read.ts';
-import { isModelPath, modelFiles } from '../../../assets/model/write.ts';
-import { woodRecipe, type WoodOptions } from '../options.ts';
+import { InputError } from '../files/input.ts';
+import { checkOutputs, writeWhole } from '../files/output.ts';
+import { createIO, KNOWN_EXTENSIONS, readModel } from '../model/read.ts';
+import { isModelPath, modelFiles } from '../model/write.ts';
+import { woodRecipe, type WoodOptions } from '../../features/wood/options.ts';
 import { bakeWood, type BakeOptions, type BakeSummary } from './bake.ts';
 
 /** The geometry has changed, and is written plain. */

@@ -2,12 +2,12 @@
 import { Logger, PropertyType, type Document, type Material, type TextureInfo } from '@gltf-transform/core';
 import { prune } from '@gltf-transform/functions';
 import sharp from 'sharp';
-import { InputError } from '../../../assets/files/input.ts';
-import { readUvs } from '../../../assets/model/sampling.ts';
-import { remember } from '../../../core/remember.ts';
-import type { Vec4 } from '../../../shading/gpu.ts';
-import type { WoodRecipe } from '../options.ts';
-import { timberOf } from '../timber.ts';
+import { InputError } from '../files/input.ts';
+import { readUvs } from '../model/sampling.ts';
+import { remember } from '../../core/remember.ts';
+import type { Vec4 } from '../../shading/gpu.ts';
+import type { WoodRecipe } from '../../features/wood/options.ts';
+import { timberOf } from '../../features/wood/timber.ts';
 import { keepUvs, surfaceArea, unwrap } from './atlas.ts';
 import { membersOf, type Member } from './members.ts';
 import { paintMaps, tangentsOf } from './paint.ts';

@@ -1,8 +1,8 @@
 /** Gives every member its own place in one square map. */
-import { InputError } from '../../../assets/files/input.ts';
-import { readUvs } from '../../../assets/model/sampling.ts';
-import { length } from '../../../shading/gpu.ts';
-import { areaAt } from '../box.ts';
+import { InputError } from '../files/input.ts';
+import { readUvs } from '../model/sampling.ts';
+import { length } from '../../shading/gpu.ts';
+import { areaAt } from '../../features/wood/box.ts';
 import { reorderVertices, type Member } from './members.ts';
 import { mapTriangle } from './raster.ts';
 

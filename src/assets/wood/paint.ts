@@ -1,12 +1,12 @@
 /** Runs the live shading functions for each texel, with the texel as the pixel. */
-import { toSrgbByte } from '../../../assets/image/decode.ts';
-import { cross, dot, length, vec3, vec4, type Vec2, type Vec3, type Vec4 } from '../../../shading/gpu.ts';
-import { faceOfCut } from '../../../shading/wood/surface.ts';
-import { edgeDistance } from '../../../shading/wood/marks.ts';
-import type { Timber } from '../../../shading/wood/timber.ts';
-import { cutWood } from '../../../shading/wood/wood.ts';
-import type { Axes } from '../box.ts';
-import { woodField } from '../field.ts';
+import { toSrgbByte } from '../image/decode.ts';
+import { cross, dot, length, vec3, vec4, type Vec2, type Vec3, type Vec4 } from '../../shading/gpu.ts';
+import { faceOfCut } from '../../shading/wood/surface.ts';
+import { edgeDistance } from '../../shading/wood/marks.ts';
+import type { Timber } from '../../shading/wood/timber.ts';
+import { cutWood } from '../../shading/wood/wood.ts';
+import type { Axes } from '../../features/wood/box.ts';
+import { woodField } from '../../features/wood/field.ts';
 import { GUTTER } from './atlas.ts';
 import { transformed, unit, type Member } from './members.ts';
 import { mapTriangle } from './raster.ts';
