@@ -59,7 +59,8 @@ describe.each(ENGINES)('%s', (engine) => {
       standAt(0);
       await stage.draw();
       const solves = living.watchSolves();
-      const forest = await stage.call('lightForest', { ...living.OPTIONS, camera: stage.camera });
+      const call = () => stage.call('lightForest', { ...living.OPTIONS, camera: stage.camera });
+      let forest = await call();
       const skies = () => [a, b, [0, 22]].map(([x, z]) => skyAt(forest, x, z, 4));
       const start = skies();
       for (const at of [25, 0]) await play(stage, 700, () => standAt(at));
@@ -72,12 +73,15 @@ describe.each(ENGINES)('%s', (engine) => {
         await playUntilIdle(stage, solves);
       }
       solves.stop();
-      return { start, walked, regrown: skies() };
+      const regrown = skies();
+      forest.dispose();
+      forest = await call();
+      return { start, walked, regrown, fresh: skies() };
     });
     seen.start.forEach((sky, i) => expect(stops(seen.walked[i], sky)).toBeLessThan(0.05));
     expect(seen.start[0]).toBeLessThan(0.7);
     expect(seen.regrown[0]).toBeGreaterThan(0.85);
-    expect(stops(seen.regrown[1], seen.start[1])).toBeLessThan(0.05);
+    seen.fresh.forEach((sky, i) => expect(stops(seen.regrown[i], sky)).toBeLessThan(0.05));
   });
 
   test('a moved thing blocks light at rest, rewritten vertices are seen, and what is short-lived costs nothing', async () => {

@@ -22,7 +22,7 @@ export function drawWith(stage, screens) {
     return;
   }
   const { renderer, canvas } = stage;
-  const render = Object.getPrototypeOf(renderer).render.bind(renderer);
+  const render = (stage.ownRender ??= renderer.render.bind(renderer));
   renderer.render = (scene, given) => {
     if (scene !== stage.scene || given !== stage.camera) return render(scene, given);
     for (const [camera, x, width] of screens) {
