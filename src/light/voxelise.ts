@@ -1,4 +1,5 @@
 /** Scatters a world's matter into one level's cells. */
+import { hashNumbers } from '../core/maths.ts';
 import {
   BACKWARD,
   clamp,
@@ -26,13 +27,7 @@ const POINTS_PER_FACE = 8;
 /** Even the smallest plant keeps some shape. */
 const MIN_POINTS = 6;
 
-function depositInstance(
-  { shape, matrix }: Instance,
-  terrain: Terrain,
-  areaPerPoint: number,
-  serial: number,
-  deposit: Deposit,
-): void {
+function depositInstance({ shape, matrix }: Instance, terrain: Terrain, areaPerPoint: number, deposit: Deposit): void {
   const scales = axisScales(matrix);
   const faces = [0, 0, 0];
   let growth = 0;
@@ -61,7 +56,12 @@ function depositInstance(
   const m = kept ? matrix : IDENTITY;
   const stride = kept ? Math.max(1, kept.length / POINT / (wanted * shape.coverage)) : 1;
   const perPoint = kept ? (stride * POINT) / kept.length / shape.meanAlpha : 1 / (wanted * shape.coverage);
-  for (let point = stride * fraction(serial * 0.618034); point < points.length / POINT; point += stride) {
+  // By its place and not its turn, so that the order of meshes and instances changes nothing.
+  for (
+    let point = stride * fraction(hashNumbers(0, matrix) * 0.618034);
+    point < points.length / POINT;
+    point += stride
+  ) {
     const at = (point | 0) * POINT;
     const x = points[at];
     const y = points[at + 1];
@@ -89,10 +89,9 @@ function depositAll(
   deposit: Deposit,
 ): void {
   const { centreX, centreZ, cell, columns } = terrain;
-  world.standing.forEach((instance, serial) => {
-    if (instance.bounds[1] > ceiling || !overlaps(instance.bounds, centreX, centreZ, (cell * columns) / 2)) return;
-    depositInstance(instance, terrain, areaPerPoint, serial, deposit);
-  });
+  for (const instance of world.standing)
+    if (instance.bounds[1] <= ceiling && overlaps(instance.bounds, centreX, centreZ, (cell * columns) / 2))
+      depositInstance(instance, terrain, areaPerPoint, deposit);
   depositListed(world.scene, terrain, areaPerPoint, layerHeight, deposit);
 }
 

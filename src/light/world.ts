@@ -2,6 +2,7 @@
 import { remember } from '../core/remember.ts';
 import { guessMetresPerUnit } from '../core/units.ts';
 import { HEADROOM_METRES } from '../scene/roles/scale.ts';
+import { bodyOf } from './billboards.ts';
 import { checkPlants, listedBounds } from './listed.ts';
 import { splitPlant } from './plants.ts';
 import type { FieldScene, Medium, Occluder } from './scene.ts';
@@ -68,31 +69,42 @@ export const enclose = (bounds: number[] | undefined, box: number[]): number[] =
 
 export const axisScales = (m: Float32Array): number[] => [0, 4, 8].map((i) => Math.hypot(m[i], m[i + 1], m[i + 2]));
 
+/** What stops light in an instance's place: a billboard's body, a plant's two halves, or else itself. */
+function matterOf(instance: Instance, occluder: Occluder, metresPerUnit: number): Instance[] {
+  const body = bodyOf(occluder, instance.matrix, instance.bounds, metresPerUnit);
+  const { matrix } = body ?? instance;
+  const parts = body
+    ? [{ shape: shapeOf({ ...occluder, geometry: body.geometry }), medium: instance.medium }]
+    : halvesOf(occluder, instance.shape).filter(({ shape }) => shape.area);
+  if (!parts.length) return [instance];
+  return parts.map((part) => ({ ...part, matrix, bounds: transformBounds(part.shape.bounds, matrix) }));
+}
+
 export function readWorld(scene: FieldScene): World {
   checkPlants(scene);
   const world: World = { scene, ground: [], standing: [], given: [], headroom: 0 };
+  const given = new Map<Instance, Occluder>();
   for (const occluder of scene.occluders ?? []) {
     const { name, medium, transforms } = occluder;
     if (!transforms.every(Number.isFinite)) {
       throw new Error(`oldgrowth: mesh "${name}" has a transform that is NaN or infinite. Repair or exclude it.`);
     }
     const shape = shapeOf(occluder);
-    const parts = halvesOf(occluder, shape).filter((half) => half.shape.area);
     for (let at = 0; shape.area && at + 16 <= transforms.length; at += 16) {
       const matrix = transforms.subarray(at, at + 16);
       // With one zero scale a plane is still a plane; with two nothing is left.
       if (axisScales(matrix).filter(Boolean).length < 2) continue;
-      const instance = { shape, medium, matrix, bounds: transformBounds(shape.bounds, matrix) };
-      world.given.push(instance);
-      if (!parts.length) (medium === 'ground' ? world.ground : world.standing).push(instance);
-      for (const half of parts)
-        world.standing.push({ ...half, matrix, bounds: transformBounds(half.shape.bounds, matrix) });
+      given.set({ shape, medium, matrix, bounds: transformBounds(shape.bounds, matrix) }, occluder);
     }
   }
+  world.given = [...given.keys()];
+  const metresPerUnit = scene.metresPerUnit ?? guessMetresPerUnit(tallestPlantBox(world));
+  for (const [instance, occluder] of given)
+    (instance.medium === 'ground' ? world.ground : world.standing).push(...matterOf(instance, occluder, metresPerUnit));
   const boxes = [...world.standing.map(({ bounds }) => bounds), ...listedBounds(scene)];
   for (const box of boxes.length ? boxes : world.ground.map(({ bounds }) => bounds))
     world.bounds = enclose(world.bounds, box);
-  world.headroom = HEADROOM_METRES / (scene.metresPerUnit ?? guessMetresPerUnit(tallestPlantBox(world)));
+  world.headroom = HEADROOM_METRES / metresPerUnit;
   return world;
 }
 

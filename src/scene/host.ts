@@ -28,7 +28,7 @@ export interface MeshFacts {
   name: string;
   /** Skinned, or carried by the camera. */
   animated: boolean;
-  /** A sky box, a billboard, an overlay, or a lower level of detail. */
+  /** A sky box, an overlay, or a lower level of detail. */
   decoration: boolean;
   visible: boolean;
 }

@@ -1,5 +1,5 @@
 // Starts the hiking game on a target, and plays it.
-import { heapBytes, play, playUntilIdle, watchSolves } from '../living/support.ts';
+import { play, playUntilIdle, watchSolves } from '../living/support.ts';
 
 const STRIDE_METRES = 5;
 const [COLUMNS, ROWS] = [4, 3];
@@ -34,7 +34,8 @@ function blocksOf(game) {
   return blocks;
 }
 
-export async function hike(target, metres) {
+/** `weighHeap` gives the bytes of the page's data. */
+export async function hike(target, metres, weighHeap) {
   const game = await startGame(target, 64, 36);
   const solves = watchSolves();
   const stock = blocksOf(game);
@@ -44,7 +45,8 @@ export async function hike(target, metres) {
     game.call('growMoss', { quality: 'low' }),
   ]);
   const [forest] = handles;
-  const rest = async () => (await playUntilIdle(game, solves), await play(game, 3000), blocksOf(game));
+  // The eye takes a few seconds to adapt.
+  const rest = async () => (await playUntilIdle(game, solves), await play(game, 2000), blocksOf(game));
   async function thereAndBack(far) {
     for (let walked = STRIDE_METRES; walked <= 2 * far; walked += STRIDE_METRES) {
       game.walkTo(far - Math.abs(far - walked));
@@ -55,9 +57,9 @@ export async function hike(target, metres) {
     return rest();
   }
   const start = await rest();
-  // A first short walk lets the page compile all the code that walking runs.
-  await thereAndBack(100);
-  const [heapBefore, solvesBefore] = [await heapBytes(), solves.started];
+  // A first short walk lets every buffer reach the size that walking needs.
+  await thereAndBack(60);
+  const [heapBefore, solvesBefore] = [await weighHeap(), solves.started];
   const end = await thereAndBack(metres);
   const walkingSolves = solves.started - solvesBefore;
   await play(game, 1500);
@@ -68,7 +70,7 @@ export async function hike(target, metres) {
     walkingSolves,
     standingSolves: solves.started - solvesBefore - walkingSolves,
     heapBefore,
-    heapAfter: await heapBytes(),
+    heapAfter: await weighHeap(),
     roles: forest.report().map(({ name, role, repairs }) => ({ name, role, repairs: repairs.length })),
   };
   solves.stop();

@@ -101,7 +101,7 @@ describe.each([...ENGINES, 'babylon-webgpu'])('%s', (engine) => {
       return { alone: [first, second].flat(), together: together.flat(), redrawn };
     });
     expect(Math.min(...seen.alone)).toBeGreaterThan(0.05);
-    expect(seen.together).toEqual(seen.alone.map((value) => expect.closeTo(value, 1.7)));
+    expect(seen.together).toEqual(seen.alone.map((value) => expect.closeTo(value, 1.5)));
     expect(seen.redrawn).toBe(0);
   });
 

@@ -61,6 +61,16 @@ export function treeShapes(cards = 40, cardMetres = 2) {
     trunk.uvs.push(i / 8, 0, i / 8, 4);
     if (i < 8) trunk.indices.push(...[0, 1, 2, 1, 3, 2].map((corner) => 2 * i + corner));
   }
+  for (const turn of [0, 2, 4]) {
+    const [first, cos, sin] = [trunk.positions.length / 3, Math.cos(turn), Math.sin(turn)];
+    for (let i = 0; i < 10; i++) {
+      const [out, angle] = [0.1 + 2.4 * (i & 1), ((i >> 1) * Math.PI) / 2];
+      const [across, up] = [0.1 * Math.cos(angle), 0.1 * Math.sin(angle)];
+      trunk.positions.push(out * cos + across * sin, 5 + turn / 4 + up, out * sin - across * cos);
+      trunk.uvs.push((i >> 1) / 4, i & 1);
+      if (i < 8 && i % 2 === 0) trunk.indices.push(...[0, 2, 1, 1, 2, 3].map((corner) => first + i + corner));
+    }
+  }
   return { crown, trunk };
 }
 

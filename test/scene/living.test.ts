@@ -54,18 +54,14 @@ test.each([
   expect(scene.places()).toEqual(twice(SPOTS));
 });
 
-test('a tree that has become a billboard keeps its own shape in the light, until the billboard is felled', async () => {
+test('a tree counts once as it fades into its billboard, and not at all when that is felled', async () => {
   const near = { material: leaves, transforms: matricesAt(1, 10, 20) };
-  const far = { material: { ...leaves, name: 'cards' }, geometry: BILLBOARD, transforms: matricesAt(30, 40) };
+  const far = { material: { ...leaves, name: 'cards' }, geometry: BILLBOARD, transforms: matricesAt(20, 30, 40) };
   const scene = await watch([near, far]);
-  const shapes = () =>
-    scene.occluders().map(({ geometry, transforms }) => [geometry === BILLBOARD, transforms.length / 16]);
-  [near.transforms, far.transforms] = [matricesAt(1, 10), matricesAt(20, 30, 40)];
+  expect(scene.occluding()).toEqual([1, 10, 20, 30, 40]);
+  near.transforms = matricesAt(1, 10);
   await scene.play(6);
-  expect(shapes()).toEqual([
-    [false, 3],
-    [true, 2],
-  ]);
+  expect(scene.occluding()).toEqual([1, 10, 20, 30, 40]);
   far.transforms = matricesAt(30, 40);
   await scene.play(6);
   expect(scene.occluding()).toEqual([1, 10, 30, 40]);
@@ -99,7 +95,7 @@ test.each([
   expect(scene.places()).toEqual(sorted(standing));
 });
 
-test('trees that a game culls by distance stay while they are near, and are then forgotten', async () => {
+test('trees that a game culls by distance leave the same forest as a fresh call finds', async () => {
   const row = Array.from({ length: 2000 }, (_, i) => [i / 2 - 30, (i % 5) * 4 - 8]);
   const near = (camera) => row.filter((spot) => away(spot, camera) < 30);
   const mesh = { material: leaves, transforms: matricesAt(...near({ eye: [0, 0, 0] })) };
@@ -109,8 +105,7 @@ test('trees that a game culls by distance stay while they are near, and are then
     mesh.transforms = matricesAt(...near(scene.host.camera));
   });
   await scene.play(6);
-  expect(scene.occluding()[0]).toBeCloseTo(399, -1);
-  expect(scene.occluding().at(-1)).toBeCloseTo(529, -1);
+  expect(scene.places()).toEqual(sorted(near(scene.host.camera)));
 });
 
 test.each([false, true])(

@@ -5,7 +5,7 @@
 import { concat, isSameList } from '../../core/lists.ts';
 import type { Work } from '../../core/slices.ts';
 import type { View } from '../host.ts';
-import { instancesWhere, NO_INSTANCES, spotOf, spotsOf } from './spots.ts';
+import { eachInstance, instancesWhere, NO_INSTANCES, spotOf, spotsOf } from './spots.ts';
 
 /** By chance, one felled tree in three looks culled. So many in a row, by chance, happen once in 6,000 times. */
 const CONVINCING_COUNT = 8;
@@ -15,21 +15,18 @@ const LEAST_FITTING_SHARE = 0.9;
 const [OUTSIDE_RANK, FAR_RANK] = [0.75, 0.9];
 /** The ranks of fewer kept instances say nothing. More than the second would only take longer. */
 const [LEAST_SAMPLES, MOST_SAMPLES] = [4, 256];
-/** Culled things are remembered this far off, or as far as the game draws. Beyond, they take little of the sky. */
-const MEMORY_METRES = 100;
-
-/** What is drawn at a spot by any mesh. */
-export type Occupant = 'detail' | 'billboard' | undefined;
 
 export interface Surroundings {
   viewers: readonly View[];
-  metresPerUnit: number;
-  occupants(): Work<(spot: number) => Occupant>;
+  /** The spots at which any mesh draws an instance. */
+  occupied(): Work<ReadonlySet<number>>;
 }
 
-function distanceOf(viewers: readonly View[], m: Float32Array, at: number): number {
+/** To the nearest eye of a pose, which holds each viewer's eye and then its forward. */
+function distanceOf(pose: readonly number[], m: Float32Array, at: number): number {
   let least = Infinity;
-  for (const { eye } of viewers) least = Math.min(least, Math.hypot(m[at + 12] - eye[0], m[at + 14] - eye[2]));
+  for (let i = 0; i < pose.length; i += 6)
+    least = Math.min(least, Math.hypot(m[at + 12] - pose[i], m[at + 14] - pose[i + 2]));
   return least;
 }
 
@@ -76,40 +73,33 @@ export class CullingMemory {
   }
 
   /** All that stands, now that the mesh draws `drawn` in place of `before`. */
-  *standing(before: Float32Array, drawn: Float32Array, isDetailed: boolean, around: Surroundings): Work<Float32Array> {
+  *standing(before: Float32Array, drawn: Float32Array, around: Surroundings): Work<Float32Array> {
     const { viewers } = around;
     const pose = poseOf(viewers);
     const viewChanged = !isSameList(pose, this.#pose);
+    yield* eachInstance(this.#pose.length ? before : NO_INSTANCES, (at) => {
+      this.#farthestDrawn = Math.max(this.#farthestDrawn, distanceOf(this.#pose, before, at));
+    });
     this.#pose = pose;
     const present = yield* spotsOf(drawn);
     const gone = yield* instancesWhere(before, (at) => !present.has(spotOf(before, at)));
     const missing = concat([this.#absent, gone]);
     if (!missing.length) return drawn;
 
-    const occupantAt = yield* around.occupants();
-    const far = ranked(drawn, (at) => distanceOf(viewers, drawn, at), FAR_RANK) ?? Infinity;
-    if (drawn.length) {
-      const farthest = ranked(drawn, (at) => distanceOf(viewers, drawn, at), 1);
-      this.#farthestDrawn = Math.max(this.#farthestDrawn, farthest);
-    }
-    const left = yield* instancesWhere(gone, (at) => !occupantAt(spotOf(gone, at)));
+    const occupied = yield* around.occupied();
+    const far = ranked(drawn, (at) => distanceOf(pose, drawn, at), FAR_RANK) ?? Infinity;
+    const left = yield* instancesWhere(gone, (at) => !occupied.has(spotOf(gone, at)));
     if (left.length && this.#evidence < CONVINCING_COUNT) yield* this.#weigh(left, drawn, far, viewChanged, viewers);
 
-    const memory = Math.max(MEMORY_METRES / around.metresPerUnit, this.#farthestDrawn);
-    const hasStandIn = (m: Float32Array, at: number): boolean =>
-      isDetailed && occupantAt(spotOf(m, at)) === 'billboard';
-    const absent = yield* instancesWhere(missing, (at) => {
-      if (present.has(spotOf(missing, at))) return false;
-      if (occupantAt(spotOf(missing, at))) return hasStandIn(missing, at);
+    this.#absent = yield* instancesWhere(missing, (at) => {
+      if (present.has(spotOf(missing, at)) || occupied.has(spotOf(missing, at))) return false;
       // A mesh that changes under a still camera is not being culled. What is missing from plain sight is gone.
       if (!this.#evidence || (at >= this.#absent.length && !viewChanged)) return false;
-      const distance = distanceOf(viewers, missing, at);
-      return distance < memory && (distance >= far || outsideness(viewers, missing, at) > 0);
+      // Nothing is kept beyond the game's own reach, so that a place has the same light on every visit.
+      const distance = distanceOf(pose, missing, at);
+      return distance <= this.#farthestDrawn && (distance >= far || outsideness(viewers, missing, at) > 0);
     });
-    this.#absent = absent;
-    const culled =
-      this.#evidence < CONVINCING_COUNT ? yield* instancesWhere(absent, (at) => hasStandIn(absent, at)) : absent;
-    return culled.length ? concat([drawn, culled]) : drawn;
+    return this.#evidence < CONVINCING_COUNT || !this.#absent.length ? drawn : concat([drawn, this.#absent]);
   }
 
   *#weigh(left: Float32Array, drawn: Float32Array, far: number, viewChanged: boolean, viewers: readonly View[]): Work {
@@ -117,7 +107,7 @@ export class CullingMemory {
     const outside = ranked(drawn, (at) => outsideness(viewers, drawn, at), OUTSIDE_RANK);
     const fitting = yield* instancesWhere(
       left,
-      (at) => distanceOf(viewers, left, at) >= far || outsideness(viewers, left, at) > Math.max(outside, 0),
+      (at) => distanceOf(this.#pose, left, at) >= far || outsideness(viewers, left, at) > Math.max(outside, 0),
     );
     this.#evidence = fitting.length < LEAST_FITTING_SHARE * left.length ? 0 : this.#evidence + fitting.length / 16;
   }

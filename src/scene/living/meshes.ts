@@ -8,8 +8,8 @@ import type { Instances, MeshFacts, SceneHost } from '../host.ts';
 import type { Placement } from '../placements.ts';
 import { isPlant, type Role } from '../roles/classify.ts';
 import type { Tracked } from '../tracker.ts';
-import { CullingMemory, poseOf, type Occupant, type Surroundings } from './culling.ts';
-import { eachInstance, instancesWhere, isBillboard, isDetailed, NO_INSTANCES, spotOf, spotsOf } from './spots.ts';
+import { CullingMemory, poseOf, type Surroundings } from './culling.ts';
+import { eachInstance, instancesWhere, NO_INSTANCES, spotOf, spotsOf } from './spots.ts';
 
 /** A plant or a terrain that has moved by less than this share of its radius is swaying where it stood. */
 const SWAY_SHARE = 0.1;
@@ -30,7 +30,6 @@ interface Slot extends Instances {
 }
 
 type Reading = Omit<Slot, 'steady' | 'placement' | 'pose'>;
-type Occupants = (spot: number) => Occupant;
 
 const isInstanced = ({ transforms }: Instances): boolean => transforms.length !== 16;
 const sameFacts = (a: MeshFacts, b: MeshFacts): boolean =>
@@ -55,16 +54,11 @@ function hasTravelled(before: Instances, now: Instances): boolean {
 const hasSize = (m: Float32Array, at: number): boolean =>
   m[at] !== 0 || m[at + 1] !== 0 || m[at + 2] !== 0 || m[at + 5] !== 0;
 
-function* occupantsOf(parts: Iterable<Instances & { facts?: MeshFacts }>): Work<Occupants> {
-  const spots = new Map<number, Occupant>();
-  for (const { geometry, transforms, facts } of parts) {
-    if (facts && (!facts.visible || facts.decoration)) continue;
-    const occupant = isBillboard(geometry) ? 'billboard' : 'detail';
-    yield* eachInstance(transforms, (at) => {
-      if (spots.get(spotOf(transforms, at)) !== 'detail') spots.set(spotOf(transforms, at), occupant);
-    });
-  }
-  return (spot) => spots.get(spot);
+function* occupiedBy(parts: Iterable<Instances & { facts?: MeshFacts }>): Work<Set<number>> {
+  const spots = new Set<number>();
+  for (const { transforms, facts } of parts)
+    if (!facts || (facts.visible && !facts.decoration)) yield* spotsOf(transforms, spots);
+  return spots;
 }
 
 function once<Result>(start: () => Work<Result>): () => Work<Result> {
@@ -115,12 +109,11 @@ export class MeshBook {
     }
 
     const known = once(() =>
-      occupantsOf(this.#all((slots) => slots.map(({ placement }) => ({ ...placement, slot: 0 })))),
+      occupiedBy(this.#all((slots) => slots.map(({ placement }) => ({ ...placement, slot: 0 })))),
     );
     const around: Surroundings = {
       viewers: context.viewers.all,
-      metresPerUnit: context.metresPerUnit,
-      occupants: once(() => occupantsOf(this.#all((slots, tracked) => readings.get(tracked) ?? slots, readings))),
+      occupied: once(() => occupiedBy(this.#all((slots, tracked) => readings.get(tracked) ?? slots, readings))),
     };
     const pose = poseOf(around.viewers);
     const judged = new Map<Tracked, Slot[]>();
@@ -137,7 +130,7 @@ export class MeshBook {
       judged.set(tracked, slots);
       yield;
     }
-    // What one mesh remembers may depend on another, as a tree does on its billboard.
+    // What one mesh remembers may depend on another, since a tree may have moved to another ring.
     const anyInstanced = [...meshes.keys()].some(({ instanceCount }) => instanceCount);
     for (const [tracked, slots] of anyInstanced ? this.#slots : []) {
       if (readings.has(tracked) || !tracked.instanceCount) continue;
@@ -178,7 +171,7 @@ export class MeshBook {
   *#steadyPart(
     now: Reading,
     old: Slot | undefined,
-    known: () => Work<Occupants>,
+    known: () => Work<ReadonlySet<number>>,
   ): Work<Float32Array | 'as before' | undefined> {
     const role = this.#roleOf(now.material) ?? 'other';
     const natural = isPlant(role) || role === 'ground';
@@ -201,8 +194,8 @@ export class MeshBook {
     const stayed = yield* instancesWhere(transforms, (at) => own.has(spotOf(transforms, at)));
     // Plants that sway, and billboards that turn, are all at their old spots.
     if (old?.steady.length === transforms.length && stayed === transforms && !old.placement.moves) return 'as before';
-    const occupantAt = yield* known();
-    const familiar = yield* instancesWhere(transforms, (at) => !!occupantAt(spotOf(transforms, at)));
+    const occupied = yield* known();
+    const familiar = yield* instancesWhere(transforms, (at) => occupied.has(spotOf(transforms, at)));
     if (Math.max(familiar.length, stayed.length) >= LEAST_KNOWN_SHARE * transforms.length) return transforms;
     now.flew = true;
     return old && !old.flew ? 'as before' : undefined;
@@ -226,7 +219,7 @@ function* place(
   if (old && steady && !fault && !old.placement.fault && (culling || isInstanced(old) || isInstanced(reading))) {
     // The memory starts at the first change, so that a still forest pays nothing for it.
     culling ??= new CullingMemory(pose);
-    transforms = yield* culling.standing(old.steady, steady, isDetailed(geometry), around);
+    transforms = yield* culling.standing(old.steady, steady, around);
   }
   const before = old?.placement;
   const inPlace = !!before && before.moves === moves && (moves || isSameList(before.transforms, transforms));
