@@ -1,6 +1,5 @@
 // The hiking game, written with Babylon.js alone.
 import * as B from '@babylonjs/core';
-import * as oldgrowth from 'oldgrowth/babylon';
 import * as world from './world.ts';
 
 class DitheredFade extends B.MaterialPluginBase {
@@ -76,6 +75,7 @@ function addPlayer(scene) {
 
 export async function start(canvas, target, levels = world.defaultLevels()) {
   const engine = target.endsWith('webgpu') ? await B.WebGPUEngine.CreateAsync(canvas) : new B.Engine(canvas);
+  const oldgrowth = await import('oldgrowth/babylon');
   const scene = new B.Scene(engine);
   scene.clearColor = new B.Color4(...world.SKY, 1);
   Object.assign(scene, { fogMode: B.Scene.FOGMODE_EXP2, fogDensity: world.FOG_DENSITY });
