@@ -16,6 +16,8 @@ const MOST_LEAN = 0.35;
 const MOST_FOOT = 0.55;
 /** In the crown's widths. Anything brown and as narrow as this is a trunk, however short. */
 const MOST_STUB_WIDTH = 0.35;
+/** A cartoon's tan trunks reach this. Cream and yellow lie above it. */
+const MOST_BARK_LUMINANCE = 0.6;
 /** In the stem's heights: how far a crown may hang below its foot, or float above its top. */
 const SLACK = 0.1;
 /** The widest crown, in the sizes of its stem. */
@@ -56,13 +58,12 @@ function crownVotes(m: PartMeasure): number {
   if (is.isScattered(m) || is.isCutOut(m))
     return leafColoured ? 2 + name : is.isRound(m) ? name + +!is.isGrey(m) : -Infinity;
   const isMass = isBlock(m) && !is.isSparse(m);
-  if (green) return is.isRound(m) || isMass || name > 0 ? 1 + +is.isRound(m) + name : -Infinity;
+  if (green) return is.isRound(m) || isMass || name > 0 ? 1 + +(is.isRound(m) && !is.isSparse(m)) + name : -Infinity;
   if (m.named === 'leaf') return is.isBoxy(m) && !isMass ? -Infinity : 1 + +is.isRound(m);
   if (!is.isRound(m) || !isBlock(m) || m.named === 'bark' || m.named === 'wood') return -Infinity;
   // Autumn, blossom and snow come in any colour, but so do sweets and lamps, so nothing is repaired for these alone.
-  const isColoured = is.isVivid(m) || !is.isGrey(m) || (name > 0 && !is.isDark(m));
-  const isBare = is.isMostlyBrown(m) && is.isDark(m) && !is.isVivid(m);
-  return isMass && isColoured && !isBare && (name > 0 || isSoundAs('leaf', m)) ? 1 + name : -Infinity;
+  const isColoured = is.isVivid(m) || (!is.isDark(m) && (name > 0 || !is.isGrey(m)));
+  return isMass && isColoured && (name > 0 || isSoundAs('leaf', m)) ? 1 + name : -Infinity;
 }
 
 /** −∞ for what cannot be a stem. */
@@ -82,7 +83,8 @@ function stemVotes(m: PartMeasure): number {
   if (is.isMetallic(look) && !is.isMostlyBrown(m) && !(name > 0 && (is.isGrainy(m) || is.isUncoloured(m))))
     return -Infinity;
   if (is.isPolishedMetal(look) && !is.isDark(m) && name <= 0) return -Infinity;
-  return +(is.isMostlyBrown(m) || forks) + +(is.isWoody(m) || forks) + name;
+  const isBarkBrown = is.isMostlyBrown(m) && m.luminance < MOST_BARK_LUMINANCE;
+  return +(isBarkBrown || forks) + +(is.isWoody(m) || forks) + name;
 }
 
 /** Whether `stem` rises from a narrow foot into `crown`. */
