@@ -14,7 +14,7 @@ const WORDS: readonly (readonly [Role, string])[] = [
   ],
   [
     'leaf',
-    '[a-z]*leaf|[a-z]*leaves|leave|foliage|needle|frond|fern|grass|ivy|petal|flower(?!_?(shop|pot))|blossom|canopy|reeds?_|clover|vines?_|blatt|laub|feuill|hoja|folha|fogli|lisce|лист|хвоя|трава|叶|葉',
+    '[a-z]*leaf|[a-z]*leaves|leave|foliage|foilage|needle|frond|fern|grass|ivy|petal|flower(?!_?(shop|pot))|blossom|canopy|reeds?_|clover|vines?_|blatt|laub|feuill|hoja|folha|fogli|lisce|лист|хвоя|трава|叶|葉',
   ],
   ['wood', '[a-z]*wood|plank|timber|veneer|holz|bois|madei?ra|legno|drvo|木'],
   ['sky', 'sky(?!scraper|light)|himmel|ciel|небо'],

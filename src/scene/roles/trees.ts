@@ -60,10 +60,10 @@ function crownVotes(m: PartMeasure): number {
   const isMass = isBlock(m) && !is.isSparse(m);
   if (green) return is.isRound(m) || isMass || name > 0 ? 1 + +(is.isRound(m) && !is.isSparse(m)) + name : -Infinity;
   if (m.named === 'leaf') return is.isBoxy(m) && !isMass ? -Infinity : 1 + +is.isRound(m);
-  if (!is.isRound(m) || !isBlock(m) || m.named === 'bark' || m.named === 'wood') return -Infinity;
+  if (!is.isRound(m) || !(isBlock(m) || name > 0) || m.named === 'bark' || m.named === 'wood') return -Infinity;
   // Autumn, blossom and snow come in any colour, but so do sweets and lamps, so nothing is repaired for these alone.
-  const isColoured = is.isVivid(m) || (!is.isDark(m) && (name > 0 || !is.isGrey(m)));
-  return isMass && isColoured && (name > 0 || isSoundAs('leaf', m)) ? 1 + name : -Infinity;
+  const isColoured = is.isVivid(m) || (is.isDark(m) ? name > 0 && !is.isMostlyBrown(m) : name > 0 || !is.isGrey(m));
+  return !is.isSparse(m) && isColoured && (name > 0 || isSoundAs('leaf', m)) ? 1 + name : -Infinity;
 }
 
 /** −∞ for what cannot be a stem. */
@@ -71,13 +71,14 @@ function stemVotes(m: PartMeasure): number {
   const { look } = m.part;
   const name = voteOf(m, ['bark', 'wood', 'plant']);
   if (name < 0 && !is.isMostlyBrown(m)) return -Infinity;
-  if (is.isVivid(m) && m.named === 'plant' && m.pieces > is.MOST_TOOL_PIECES) return -Infinity;
+  // Clumps of autumn leaves are brown and airy too.
+  if (is.isVivid(m) && is.isMostlyBrown(m) && m.named === 'plant' && m.pieces > is.MOST_TOOL_PIECES) return -Infinity;
   const spreads = is.isAiry(m) && is.isRound(m) && (is.hasStalk(m) || m.pieces > is.LEAST_TWIGS);
   const forks = spreads && is.isDark(m) && !is.isGrey(m) && !is.isMostlyGreen(m);
   if (
     is.isSheet(m) ||
     is.isClear(m) ||
-    (is.isPainted(m) && m.named !== 'bark' && !(is.isDark(m) && (name > 0 || forks)))
+    (is.isPainted(m) && m.named !== 'bark' && !forks && !(name > 0 && (is.isDark(m) || spreads)))
   )
     return -Infinity;
   if (is.isMetallic(look) && !is.isMostlyBrown(m) && !(name > 0 && (is.isGrainy(m) || is.isUncoloured(m))))
@@ -198,8 +199,11 @@ function holds(trunk: Patch, crown: Patch, m: PartMeasure): boolean {
 /** A bulky body on a stalk. It finds the trees whose crowns are not plainly green, or not all green. */
 function standsOnTrunk(m: PartMeasure): boolean {
   const { root } = m;
-  if (!is.hasStalk(m) || is.isThin(m) || is.isClear(m) || is.isPolishedMetal(m.part.look) || isMade(m.named))
-    return false;
+  if (is.isThin(m) || is.isClear(m) || is.isPolishedMetal(m.part.look)) return false;
+  const isGreenOnBrown = is.isMostlyGreen(m) && is.isMostlyBrown(root);
+  const hasStub = isGreenOnBrown && m.named === 'plant' && m.waistWidth < MOST_FOOT * m.width;
+  if (!is.hasStalk(m) && !hasStub) return false;
+  if (isMade(m.named) && !(isGreenOnBrown && is.isRound(m) && isSoundAs('plant', m))) return false;
   if (root.drawnArea > is.MOST * m.drawnArea || is.isMostlyGreen(root)) return false;
   if (is.isMostlyGreen(m)) return is.isMostlyBrown(root) || (is.isRound(m) && is.isGrey(root));
   const isLikely =
