@@ -3,7 +3,7 @@ import type { Rgb } from '../core/part.ts';
 import type { Tier } from '../core/tier.ts';
 import type { PatchTexture } from '../patch/effect.ts';
 import { BARK_SPECIES, type BarkSpecies } from './bark-species.ts';
-import { generateSet } from './generate.ts';
+import { awaitSet, generateSet, type TextureSet, type TileRecipe } from './generate.ts';
 
 /** A tile that is ready to bind. */
 export interface BarkSet {
@@ -36,12 +36,28 @@ export function meanColorOf(texture: PatchTexture): Rgb {
   return [sum[0] / samples, sum[1] / samples, sum[2] / samples];
 }
 
-export function generatedBarkSet(species: BarkSpecies, tier: Tier, seed = 0, relief?: number): BarkSet {
-  const { texel, reliefMetres: natural } = BARK_SPECIES[species];
-  const reliefMetres = relief ?? natural;
-  const sizeMetres = GENERATED_SIZE[tier] / TEXELS_PER_METRE;
-  const { color, surface } = generateSet({ texel, sizeMetres, reliefMetres }, seed, GENERATED_SIZE[tier]);
-  return { color, packed: surface, tileMetres: [sizeMetres, sizeMetres], reliefMetres, meanColor: meanColorOf(color) };
+function recipeOf(species: BarkSpecies, tier: Tier, relief?: number): TileRecipe {
+  const { texel, reliefMetres } = BARK_SPECIES[species];
+  return { texel, sizeMetres: GENERATED_SIZE[tier] / TEXELS_PER_METRE, reliefMetres: relief ?? reliefMetres };
+}
+
+const barkSetOf = ({ sizeMetres, reliefMetres }: TileRecipe, { color, surface }: TextureSet): BarkSet => ({
+  color,
+  packed: surface,
+  tileMetres: [sizeMetres, sizeMetres],
+  reliefMetres,
+  meanColor: meanColorOf(color),
+});
+
+/** It blocks the page, for a caller that cannot wait. */
+export function generatedBarkSet(species: BarkSpecies, tier: Tier): BarkSet {
+  const recipe = recipeOf(species, tier);
+  return barkSetOf(recipe, generateSet(recipe, 0, GENERATED_SIZE[tier]));
+}
+
+export async function awaitBarkSet(species: BarkSpecies, tier: Tier, seed = 0, relief?: number): Promise<BarkSet> {
+  const recipe = recipeOf(species, tier, relief);
+  return barkSetOf(recipe, await awaitSet(recipe, seed, GENERATED_SIZE[tier]));
 }
 
 /** What the steps in `shading/bark` read. */

@@ -1,4 +1,5 @@
 /** Full-tile passes on a private WebGL2 context, so that one code path serves every engine and back end. */
+import { breathe, pause } from '../core/slices.ts';
 import { shaderText, type ShaderCode } from '../patch/code.ts';
 
 export interface Pass {
@@ -26,6 +27,9 @@ layout(location=0) out vec4 output0;layout(location=1) out vec4 output1;
 `;
 /** Browsers allow a page few contexts, so ours goes back once a burst of jobs is over. */
 const IDLE_MILLISECONDS = 5000;
+const POLL_MILLISECONDS = 4;
+/** Two megabytes of the widest tile, which take a few milliseconds to copy. */
+const ROWS_A_READ = 256;
 
 let shared: { gl: WebGL2RenderingContext; programs: Map<string, WebGLProgram> } | undefined;
 let idleTimer: ReturnType<typeof setTimeout> | undefined;
@@ -36,17 +40,21 @@ function createCanvas(): HTMLCanvasElement | OffscreenCanvas {
   return Object.assign(document.createElement('canvas'), { width: 1, height: 1 });
 }
 
+function keepContext(): void {
+  clearTimeout(idleTimer);
+  idleTimer = setTimeout(() => {
+    shared?.gl.getExtension('WEBGL_lose_context')?.loseContext();
+    shared = undefined;
+  }, IDLE_MILLISECONDS);
+}
+
 function openContext(): NonNullable<typeof shared> {
   if (!shared || shared.gl.isContextLost()) {
     const gl = createCanvas().getContext('webgl2', { antialias: false, depth: false }) as WebGL2RenderingContext | null;
     if (!gl) throw new Error('Making a texture needs WebGL2, and the browser refused a context.');
     shared = { gl, programs: new Map() };
   }
-  clearTimeout(idleTimer);
-  idleTimer = setTimeout(() => {
-    shared?.gl.getExtension('WEBGL_lose_context')?.loseContext();
-    shared = undefined;
-  }, IDLE_MILLISECONDS);
+  keepContext();
   return shared;
 }
 
@@ -69,8 +77,14 @@ function link(gl: WebGL2RenderingContext, fragment: string): WebGLProgram {
   throw new Error(`A texture's shader did not compile: ${gl.getShaderInfoLog(shaders[1])}`);
 }
 
-/** Runs a job whose passes all draw `width` × `height` texels. Row 0 is at v = 0. */
-export function runPasses<Result>(width: number, height: number, job: (passes: Passes) => Result): Result {
+/** A job's textures on the shared context. Other jobs may use the context between its reads. */
+interface Job extends Passes {
+  gl: WebGL2RenderingContext;
+  readRows(texture: WebGLTexture, data: Uint8Array, first: number, count: number): void;
+  end(): void;
+}
+
+function beginJob(width: number, height: number): Job {
   const { gl, programs } = openContext();
   const textures: WebGLTexture[] = [];
   const framebuffer = gl.createFramebuffer();
@@ -117,20 +131,60 @@ export function runPasses<Result>(width: number, height: number, job: (passes: P
     gl.drawArrays(gl.TRIANGLES, 0, 3);
     return outputs;
   };
-  const read: Passes['read'] = (texture) => {
-    const data = new Uint8Array(width * height * 4);
+  const readRows: Job['readRows'] = (texture, data, first, count) => {
+    gl.bindFramebuffer(gl.FRAMEBUFFER, framebuffer);
     gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT1, gl.TEXTURE_2D, null, 0);
     attach(texture, 0);
-    gl.readPixels(0, 0, width, height, gl.RGBA, gl.UNSIGNED_BYTE, data);
-    const error = gl.getError();
+    gl.readPixels(0, first, width, count, gl.RGBA, gl.UNSIGNED_BYTE, data, 4 * width * first);
+    const error = gl.isContextLost() ? gl.CONTEXT_LOST_WEBGL : gl.getError();
     if (error) throw new Error(`The GPU could not make a ${width} × ${height} texture (WebGL error ${error}).`);
+  };
+  const read: Passes['read'] = (texture) => {
+    const data = new Uint8Array(width * height * 4);
+    readRows(texture, data, 0, height);
     return data;
   };
-
-  try {
-    return job({ upload, draw, read });
-  } finally {
+  const end = (): void => {
     gl.deleteFramebuffer(framebuffer);
     for (const texture of textures) gl.deleteTexture(texture);
+  };
+  return { gl, upload, draw, read, readRows, end };
+}
+
+/** Runs a job whose passes all draw `width` × `height` texels. Row 0 is at v = 0. */
+export function runPasses<Result>(width: number, height: number, run: (passes: Passes) => Result): Result {
+  const job = beginJob(width, height);
+  try {
+    return run(job);
+  } finally {
+    job.end();
+  }
+}
+
+/** The texels of the square textures that `run` returns. The page carries on while the GPU draws them. */
+export async function awaitPasses(size: number, run: (passes: Passes) => WebGLTexture[]): Promise<Uint8Array[]> {
+  const job = beginJob(size, size);
+  const { gl } = job;
+  let fence: WebGLSync | null = null;
+  try {
+    const textures = run(job);
+    fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
+    gl.flush();
+    while (fence && gl.getSyncParameter(fence, gl.SYNC_STATUS) === gl.UNSIGNALED) {
+      keepContext();
+      await pause(POLL_MILLISECONDS);
+    }
+    const images = textures.map(() => new Uint8Array(4 * size * size));
+    for (const [index, texture] of textures.entries()) {
+      for (let row = 0; row < size; row += ROWS_A_READ) {
+        await breathe();
+        keepContext();
+        job.readRows(texture, images[index], row, Math.min(ROWS_A_READ, size - row));
+      }
+    }
+    return images;
+  } finally {
+    gl.deleteSync(fence);
+    job.end();
   }
 }

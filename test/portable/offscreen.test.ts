@@ -13,7 +13,9 @@ test('bark and moss make their textures where an OffscreenCanvas has no WebGL2, 
     const { effectsOn } = await import('/src/patch/attach.ts');
     const { mossTile } = await import('/src/features/moss/tile.ts');
     const [bark] = effectsOn(await barkMaterial({ species: 'pine', quality: 'low' }));
-    return [bark.inputs.barkColor, mossTile('cushion', 0, 32)].map(({ data }) => new Set(data).size);
+    const moss = mossTile('cushion', 0, 32);
+    await moss.drawn;
+    return [bark.inputs.barkColor, moss].map(({ data }) => new Set(data).size);
   })()`);
   await page.close();
   expect(faults).toEqual([]);

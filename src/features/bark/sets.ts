@@ -1,6 +1,6 @@
 /** From checked options to textures. */
 import type { Tier } from '../../core/tier.ts';
-import { generatedBarkSet, meanColorOf, TEXELS_PER_METRE, type BarkSet } from '../../textures/bark.ts';
+import { awaitBarkSet, meanColorOf, TEXELS_PER_METRE, type BarkSet } from '../../textures/bark.ts';
 import { tilingTexture } from '../../textures/generate.ts';
 import { fetchAs, loadMap, loadSurfaceParts, type Ktx2Reader, type MapSource } from '../../textures/load.ts';
 import { parseManifest } from '../../textures/manifest.ts';
@@ -58,7 +58,7 @@ async function packedSet(url: string | URL, options: ScanOptions, tier: Tier, kt
 export async function loadBarkSet(options: BarkOptions, tier: Tier, ktx2: Ktx2Reader): Promise<BarkSet> {
   if (options.url) return packedSet(options.url, options, tier, ktx2);
   if (options.maps) return scanSet(options.maps, options, tier, ktx2);
-  return generatedBarkSet(options.species!, tier, options.seed, options.reliefMetres);
+  return awaitBarkSet(options.species!, tier, options.seed, options.reliefMetres);
 }
 
 export async function loadBarkBase({ base }: BarkOptions, tier: Tier, ktx2: Ktx2Reader): Promise<BarkBase | undefined> {

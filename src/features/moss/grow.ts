@@ -14,7 +14,7 @@ import { MossCapability } from './capability.ts';
 import { mossEffect } from './effect.ts';
 import { checkedMoss, DEFAULT_AMOUNTS, type GrowMossOptions, type GrowMossValues } from './options.ts';
 import { RootMap } from './root-map.ts';
-import { mossTile } from './tile.ts';
+import { mossTile, type MossTile } from './tile.ts';
 import type { Body } from './trees.ts';
 
 type Substrate = 'tree' | 'rock' | 'ground';
@@ -25,6 +25,7 @@ interface Covered {
   inverseLuminance: number;
   /** The shading struct `MossHabit`. */
   habit: object;
+  tile: MossTile;
 }
 
 const DEFAULTS: Required<GrowMossValues> = {
@@ -115,7 +116,9 @@ export class Moss extends MossCapability<GrowMossOptions> {
   }
 
   /** The survey has drawn the roots already. */
-  protected async catchUp(): Promise<void> {}
+  protected async catchUp(): Promise<void> {
+    await Promise.all([...this.#covered.notes.values()].map(({ tile }) => tile.drawn));
+  }
 
   protected override forget(material: object): void {
     this.#covered.delete(material);
@@ -140,10 +143,12 @@ export class Moss extends MossCapability<GrowMossOptions> {
     const { species = substrate === 'tree' ? 'feather' : 'cushion' } = this.options;
     const inverseLuminance = inverseLuminanceOf(surveyed);
     const habit = this.#habitOf({ surveyed, inverseLuminance });
+    const tile = mossTile(species, seed, tier === 'high' ? 2048 : 1024);
+    if (this.started) tile.drawn.catch(reportError);
     const effect = mossEffect({
       habit,
       tier,
-      tile: mossTile(species, seed, tier === 'high' ? 2048 : 1024),
+      tile,
       roots: substrate === 'tree' ? this.#roots : undefined,
       // Stone has no grain, so any way up will do.
       upright: substrate === 'tree' ? uprightOf(surveyed) : substrate === 'rock' ? [0, 1, 0] : undefined,
@@ -152,7 +157,7 @@ export class Moss extends MossCapability<GrowMossOptions> {
       furrowed: made?.furrowed,
     });
     const effects = [effect, wetEffect, ...(role === 'plant' ? [foliageEffect(look)] : [])];
-    this.#covered.set(material, { surveyed, role, inverseLuminance, habit }, effects);
+    this.#covered.set(material, { surveyed, role, inverseLuminance, habit, tile }, effects);
   }
 
   #habitOf({ surveyed, inverseLuminance }: Pick<Covered, 'surveyed' | 'inverseLuminance'>): object {
