@@ -40,7 +40,7 @@ export function tilingTexture(
 const keyOf = ({ texel, sizeMetres, reliefMetres }: TileRecipe, seed: number, size: number): string =>
   [texel.name, sizeMetres, reliefMetres, seed, size].join();
 
-function drawSet({ draw }: Passes, recipe: TileRecipe, seed: number, size: number): WebGLTexture[] {
+function drawSet({ draw }: Pick<Passes, 'draw'>, recipe: TileRecipe, seed: number, size: number): WebGLTexture[] {
   const { texel, sizeMetres, reliefMetres } = recipe;
   const values = [seed, 1 / size, reliefMetres / sizeMetres, sizeMetres] as const;
   const [color, relief] = draw({

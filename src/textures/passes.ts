@@ -1,4 +1,5 @@
 /** Full-tile passes on a private WebGL2 context, so that one code path serves every engine and back end. */
+import { remember } from '../core/remember.ts';
 import { breathe, pause } from '../core/slices.ts';
 import { shaderText, type ShaderCode } from '../patch/code.ts';
 
@@ -80,6 +81,7 @@ function link(gl: WebGL2RenderingContext, fragment: string): WebGLProgram {
 /** A job's textures on the shared context. Other jobs may use the context between its reads. */
 interface Job extends Passes {
   gl: WebGL2RenderingContext;
+  programOf(pass: Pass): WebGLProgram;
   readRows(texture: WebGLTexture, data: Uint8Array, first: number, count: number): void;
   end(): void;
 }
@@ -115,10 +117,13 @@ function beginJob(width: number, height: number): Job {
     gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR);
     return texture;
   };
-  const draw: Passes['draw'] = ({ uses, main, values, inputs = [] }) => {
-    const source = `${HEADER}${shaderText(uses, 'glsl')}void main(){output1=vec4(0.);${main}}`;
-    const program = programs.get(source) ?? link(gl, source);
-    programs.set(source, program);
+  const programOf: Job['programOf'] = ({ uses, main }) =>
+    remember(programs, `${HEADER}${shaderText(uses, 'glsl')}void main(){output1=vec4(0.);${main}}`, (source) =>
+      link(gl, source),
+    );
+  const draw: Passes['draw'] = (pass) => {
+    const { values, inputs = [] } = pass;
+    const program = programOf(pass);
     gl.useProgram(program);
     gl.uniform4f(gl.getUniformLocation(program, 'values'), ...values);
     inputs.forEach((input, unit) => {
@@ -148,7 +153,7 @@ function beginJob(width: number, height: number): Job {
     gl.deleteFramebuffer(framebuffer);
     for (const texture of textures) gl.deleteTexture(texture);
   };
-  return { gl, upload, draw, read, readRows, end };
+  return { gl, programOf, upload, draw, read, readRows, end };
 }
 
 /** Runs a job whose passes all draw `width` × `height` texels. Row 0 is at v = 0. */
@@ -162,11 +167,16 @@ export function runPasses<Result>(width: number, height: number, run: (passes: P
 }
 
 /** The texels of the square textures that `run` returns. The page carries on while the GPU draws them. */
-export async function awaitPasses(size: number, run: (passes: Passes) => WebGLTexture[]): Promise<Uint8Array[]> {
+export async function awaitPasses(
+  size: number,
+  run: (passes: Pick<Passes, 'draw'>) => WebGLTexture[],
+): Promise<Uint8Array[]> {
   const job = beginJob(size, size);
   const { gl } = job;
   let fence: WebGLSync | null = null;
   try {
+    // Every program first, since linking one waits for all that has been drawn.
+    run({ draw: (pass) => (job.programOf(pass), [{}, {}]) });
     const textures = run(job);
     fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
     gl.flush();
