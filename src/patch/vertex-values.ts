@@ -2,6 +2,7 @@
 import type { Channel } from './channels.ts';
 import { hashNumbers } from '../core/maths.ts';
 import type { Geometry, Point } from '../core/part.ts';
+import { atOnce, inSlices, type Work } from '../core/slices.ts';
 
 /** How one engine's meshes are read. The first three are called at every draw. */
 export interface VertexReader<Mesh, Material> {
@@ -17,6 +18,8 @@ export interface VertexReader<Mesh, Material> {
 
 /** Vertices that are rewritten more often than this are being animated, and keep their values until they rest. */
 const REST_MS = 500;
+/** Under a millisecond's work, and a whole number of vertices. */
+const FLOATS_A_STEP = 2 ** 17;
 
 /** One shape's values, and where its copies start. */
 interface Result {
@@ -74,7 +77,7 @@ export class VertexValues {
         this.#results.set(key, Object.assign(known.get(key) ?? this.#start(key, geometry, scale), { firsts: [] }));
       const { arrays, firsts } = this.#results.get(key)!;
       firsts.push(first);
-      this.#write(first, arrays);
+      atOnce(this.#writing(first, arrays));
     }
     this.version++;
   }
@@ -85,25 +88,49 @@ export class VertexValues {
     if (!('then' in answer)) return { arrays: answer, firsts: [] };
     const result = { arrays: standIn?.(geometry, scale) ?? [], firsts: [] };
     const arrival = answer
-      .then((arrays) => {
+      .then(async (arrays) => {
         result.arrays = arrays;
-        if (this.#results.get(key) !== result) return;
-        for (const first of result.firsts) this.#write(first, arrays);
-        this.version++;
+        await inSlices(this.#arriving(key, result));
       })
       .finally(() => arriving.delete(arrival));
     arriving.add(arrival);
     return result;
   }
 
-  #write(first: number, arrays: readonly Float32Array[]): void {
-    const { attributes, stride } = this.#channel;
-    attributes.forEach(({ size, offset }, index) => {
-      const values = arrays[index] ?? [];
-      for (let from = 0, to = first * stride + offset; from < values.length; to += stride)
-        for (let i = 0; i < size; i++) this.array[to + i] = values[from++];
-    });
+  /** A later edition has written these values itself, wherever the shape then lay. */
+  *#arriving(key: string, result: Result): Work {
+    const { firsts, arrays } = result;
+    for (const first of firsts) {
+      for (const _step of this.#writing(first, arrays)) {
+        yield;
+        if (this.#results.get(key) !== result || result.firsts !== firsts) return;
+      }
+    }
+    this.version++;
   }
+
+  *#writing(first: number, arrays: readonly Float32Array[]): Work {
+    const { attributes, stride } = this.#channel;
+    const { array } = this;
+    for (const [index, { size, offset }] of attributes.entries()) {
+      const values = arrays[index] ?? [];
+      for (let from = 0; from < values.length; from += FLOATS_A_STEP) {
+        yield;
+        interleave(
+          values.subarray(from, from + FLOATS_A_STEP),
+          size,
+          array,
+          (first + from / size) * stride + offset,
+          stride,
+        );
+      }
+    }
+  }
+}
+
+function interleave(values: Float32Array, size: number, target: Float32Array, first: number, stride: number): void {
+  for (let from = 0, to = first; from < values.length; to += stride)
+    for (let i = 0; i < size; i++) target[to + i] = values[from++];
 }
 
 /** Engines read a geometry's buffers by name to draw it, and list them to copy, merge or export it. Ours are not listed. */

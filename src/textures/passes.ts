@@ -1,6 +1,7 @@
 /** Full-tile passes on a private WebGL2 context, so that one code path serves every engine and back end. */
 import { remember } from '../core/remember.ts';
-import { breathe, pause } from '../core/slices.ts';
+import { breathe } from '../core/slices.ts';
+import { gpuFinished } from './fence.ts';
 import { shaderText, type ShaderCode } from '../patch/code.ts';
 
 export interface Pass {
@@ -28,7 +29,6 @@ layout(location=0) out vec4 output0;layout(location=1) out vec4 output1;
 `;
 /** Browsers allow a page few contexts, so ours goes back once a burst of jobs is over. */
 const IDLE_MILLISECONDS = 5000;
-const POLL_MILLISECONDS = 4;
 /** Two megabytes of the widest tile, which take a few milliseconds to copy. */
 const ROWS_A_READ = 256;
 
@@ -172,18 +172,11 @@ export async function awaitPasses(
   run: (passes: Pick<Passes, 'draw'>) => WebGLTexture[],
 ): Promise<Uint8Array[]> {
   const job = beginJob(size, size);
-  const { gl } = job;
-  let fence: WebGLSync | null = null;
   try {
     // Every program first, since linking one waits for all that has been drawn.
     run({ draw: (pass) => (job.programOf(pass), [{}, {}]) });
     const textures = run(job);
-    fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
-    gl.flush();
-    while (fence && gl.getSyncParameter(fence, gl.SYNC_STATUS) === gl.UNSIGNALED) {
-      keepContext();
-      await pause(POLL_MILLISECONDS);
-    }
+    await gpuFinished(job.gl, keepContext);
     const images = textures.map(() => new Uint8Array(4 * size * size));
     for (const [index, texture] of textures.entries()) {
       for (let row = 0; row < size; row += ROWS_A_READ) {
@@ -194,7 +187,6 @@ export async function awaitPasses(
     }
     return images;
   } finally {
-    gl.deleteSync(fence);
     job.end();
   }
 }

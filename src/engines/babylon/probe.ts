@@ -4,6 +4,7 @@ import { RenderTargetTexture } from '@babylonjs/core/Materials/Textures/renderTa
 import type { Scene } from '@babylonjs/core/scene.js';
 import { probeColor, probePoint } from '../../generated/texture/probe.ts';
 import { shaderText } from '../../patch/code.ts';
+import { gpuFinished } from '../../textures/fence.ts';
 import type { Image } from '../../core/part.ts';
 
 const fragmentShader = (wgsl: boolean): string =>
@@ -47,6 +48,8 @@ export async function probeTexture(
     );
     engine.setAlphaMode(0);
     renderer.render(wrapper, target);
+    const { _gl: gl } = engine as { _gl?: WebGL2RenderingContext };
+    if (gl) await gpuFinished(gl);
     return { width, height, data: (await target.readPixels()) as Uint8Array };
   } finally {
     for (const resource of [wrapper, renderer, target]) resource.dispose();

@@ -5,10 +5,13 @@ import type { Geometry } from '../../core/part.ts';
 const CLEAR_OF_JOINTS = 100;
 /** As `barkAttributes` writes it: twice the index of Y, plus all but one for a limb that follows it. */
 const ALONG_Y = 2.999;
+/** A larger mesh would hold up its first frame. It is seldom one trunk, and takes a flat projection meanwhile. */
+const MOST_VERTICES = 50_000;
 
 /** Stands in for `barkAttributes` until the limbs are found: the whole mesh is one upright trunk over its foot. */
-export function columnAttributes(geometry: Geometry): [Float32Array, Float32Array] {
+export function columnAttributes(geometry: Geometry): Float32Array[] {
   const { positions } = geometry;
+  if (positions.length > 3 * MOST_VERTICES) return [];
   const { low, high } = boundsOf(geometry);
   const footTop = low[1] + 0.05 * (high[1] - low[1]);
   let [x, z, count] = [0, 0, 0];

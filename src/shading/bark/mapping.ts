@@ -181,7 +181,9 @@ export function barkMapping(
 
   const tangent = surfaceDirection(vec2(placeX.x, placeY.x), stepX, stepY, surface.smoothNormal);
   const bitangent = surfaceDirection(vec2(placeX.y, placeY.y), stepX, stepY, surface.smoothNormal);
-  const normal = collarNormal(point, outward, surface.smoothNormal, tangent, bitangent);
+  const collar = collarNormal(point, outward, surface.smoothNormal, tangent, bitangent);
+  // A point with no radius is on no limb.
+  const normal = radius > 2e-9 ? collar : surface.smoothNormal;
   return {
     uv: tiles.add(patchShift(strip, floor(rise))),
     otherUv,
