@@ -28,6 +28,19 @@ function fern() {
   return mergeGeometries(Array.from({ length: 7 }, (_, i) => frond(i)));
 }
 
+function bareTree() {
+  const limb = (i) =>
+    new THREE.CylinderGeometry(0.03, 0.06, 2.5, 5)
+      .translate(0, 1.25, 0)
+      .rotateX(0.8)
+      .rotateY(2.4 * i)
+      .translate(0, 2.6, 0);
+  return mergeGeometries([
+    new THREE.CylinderGeometry(0.1, 0.15, 3, 7).translate(0, 1.5, 0),
+    ...[0, 1, 2, 3, 4].map(limb),
+  ]);
+}
+
 describe('a name does not outvote the look', () => {
   test.each([
     ['Trunk', box(1.4, 0.4, 1), { ...STEEL, color: RED }, 'metal'],
@@ -72,6 +85,47 @@ test('a declared role is taken, unless it is no role', () => {
   expect(['leaf', 'rock', 'ground', 'tree', 'constructor', 3, null, ['bark']].map(declared).join(' ')).toBe(
     'leaf rock ground metal metal metal metal metal',
   );
+});
+
+test('a bare, unlit tree in centimetres is not the sky', () => {
+  expect(rolesOf(inCentimetres([part(bareTree(), { color: BROWN, unlit: true })]))).toBe('bark');
+});
+
+describe('signs add up', () => {
+  const fir = () => new THREE.ConeGeometry(1.5, 3, 7).translate(0, 1.9, 0);
+  const stub = () => new THREE.CylinderGeometry(0.25, 0.25, 0.45, 6).translate(0, 0.22, 0);
+  const panels = () =>
+    mergeGeometries([0, 1, 2, 3, 4, 5].map((i) => new THREE.SphereGeometry(1, 4, 4, i, 0.9, 0.4, 1)));
+  const sharing = (...parts) => parts.map((own) => ({ ...own, look: parts[0].look }));
+  test.each([
+    ['a fir on a stub', () => [part(stub(), { color: BROWN }), part(fir(), { color: GREEN })], 'bark leaf'],
+    ['bare limbs', () => [part(bareTree(), { color: BROWN, roughness: 0.5 })], 'bark'],
+    [
+      'a tree of one material in two meshes',
+      () => sharing(part(tinted(trunkTube(), BROWN)), part(tinted(ball(1.5, 3.8), GREEN))),
+      'plant plant',
+    ],
+    [
+      'an uncoloured tree with telling names',
+      () => [
+        trunk({ name: 'Log', metalness: 1, roughness: 1 }),
+        part(ball(1.5, 3.8), { name: 'Leaf', metalness: 1, roughness: 1 }),
+      ],
+      'bark leaf',
+    ],
+    [
+      'a yellow clump among green ones',
+      () => [part(ball(1, 1), { color: GREEN }), part(ball(0.8, 1.6), { color: [0.8, 0.5, 0.15] })],
+      'leaf leaf',
+    ],
+    ['the same clump alone', () => [part(ball(0.8, 1.6), { color: [0.8, 0.5, 0.15] })], 'other'],
+    ['panels of green metal', () => [part(panels(), { color: GREEN, metalness: 0.7, roughness: 0.2 })], 'metal'],
+    ['panels of green gloss', () => [part(panels(), { color: GREEN, roughness: 0.1 })], 'other'],
+    ['half a sphere of sky', () => [part(new THREE.SphereGeometry(300, 16, 8, 0, 7, 0, 1.4), { name: 'sky' })], 'sky'],
+    ['a dark hat on a staff', () => [trunk(), part(ball(1.5, 3.8), { color: [0.02, 0.03, 0.12] })], 'other other'],
+  ])('%s', (_, scene, roles) => {
+    expect(inBothUnits(scene)).toEqual([roles, roles]);
+  });
 });
 
 describe('ground has nothing walkable under it', () => {

@@ -131,7 +131,7 @@ export class Land {
     const shell = m.height > LEAST_SKY_RELIEF * m.width && m.planar < LEAST_TERRAIN_PLANAR && !is.isCutOut(m);
     // A lit box is a building, and a lit thing in many pieces is a model in small units.
     const bare = unlit || m.named === 'sky' || (!m.named && is.isRound(m) && m.pieces === 1);
-    return wide && shell && bare && !is.isMostlyGreen(m) && m.high[1] >= this.#top;
+    return wide && shell && bare && !is.isSparse(m) && !is.isMostlyGreen(m) && m.high[1] >= this.#top;
   }
 
   /** A floor that bears fewer plants than the sheet above it is a backdrop, such as a sea bed. */

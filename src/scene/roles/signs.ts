@@ -26,10 +26,13 @@ const LEAST_PLANTED = 3;
 const MOST_LEAF_LUMINANCE = 0.7;
 /** Stalks, buds and shadows take up to a fifth of green blades. */
 const LEAST_GREEN_BLADES = 0.8;
+/** Gloss paint is smoother than this, and no leaf is. */
+const MOST_PAINT_ROUGHNESS = 0.33;
 /** The mean upward part of the normal, on a sheet that lies within 25° of level. */
 const LEAST_LAWN_LEVEL = 0.9;
 
 const isRough = ({ part: { look } }: PartMeasure): boolean => is.isMatt(look) && !is.isMetallic(look);
+const isCards = (m: PartMeasure): boolean => is.isCutOut(m) || is.isScattered(m);
 const isShiny = (m: PartMeasure): boolean => is.isPolishedMetal(m.part.look);
 const isBlades = (m: PartMeasure, { copies }: Setting): boolean =>
   is.isSheet(m) && m.pieces * copies > is.MOST_TOOL_PIECES;
@@ -71,7 +74,9 @@ const OF_FOLIAGE: readonly Sign[] = [
   [-2, 'its name', (m) => isMade(m.named)],
   [-2, 'its name', (m) => m.named && m.named !== 'leaf' && m.named !== 'plant' && !is.isCutOut(m)],
   [-1, 'metal among many parts', (m, setting) => isInMachine(m, setting) && is.isMetallic(m.part.look)],
-  [-2, 'polished metal', (m) => isShiny(m) && !(is.isMostlyGreen(m) && is.isThin(m))],
+  [-2, 'polished metal', (m) => isShiny(m) && !(is.isMostlyGreen(m) && (isCards(m) || m.namedAsPlant))],
+  // A car's panels are green sheets too.
+  [-1, 'paint', (m) => m.part.look.roughness < MOST_PAINT_ROUGHNESS && !isCards(m) && !m.namedAsPlant],
 ];
 
 const OF_BARK: readonly Sign[] = [
