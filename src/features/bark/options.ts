@@ -39,7 +39,7 @@ export interface BarkOptions {
   /** Maps for the foot of the trunk, on the mesh's own UVs (v = 0 at the image's top), and how far up they reach. */
   base?: { color: Address; normal?: Address; heightMetres: number };
   /** The material of a tree whose trunk and foliage share it. The result is a copy of it, with bark on the wood alone. */
-  over?: object;
+  over?: object | null;
   /** Default: chosen for the device. */
   quality?: Tier;
   /** A whole number: another seed, another tile. Default 0. */
