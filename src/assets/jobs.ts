@@ -12,11 +12,11 @@ import { packTextures } from './pack/model.ts';
 import type { Packer } from './pack/packer.ts';
 import { type Packed, tierName } from './pack/result.ts';
 import { packScan, type ScanPackOptions } from './pack/scan.ts';
-import { readModelIn } from './model/read.ts';
+import { isModelPath, readModelIn } from './model/read.ts';
 import { accountFor, type ImageUse, readScan } from './scan/scan.ts';
 import type { Source } from './sources.ts';
 import { trackChanges } from './model/write-back.ts';
-import { isModelPath, modelFiles } from './model/write.ts';
+import { modelFiles } from './model/write.ts';
 
 /** The files to write, and the files on disk that they must not replace. */
 export interface Outcome {

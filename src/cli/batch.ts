@@ -6,7 +6,7 @@ import { describeError, InputError } from '../assets/files/input.ts';
 import type { Outcome } from '../assets/jobs.ts';
 import { checkOutputFolder, Output, OutputError } from '../assets/files/output.ts';
 import { findSources, type Source } from '../assets/sources.ts';
-import { isModelPath } from '../assets/model/write.ts';
+import { isModelPath } from '../assets/model/read.ts';
 import { printable, printFailure } from './text.ts';
 
 /** Where a path would be once it exists, with links followed. */

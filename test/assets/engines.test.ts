@@ -7,7 +7,7 @@ import { packSource } from '../../src/assets/jobs.ts';
 import { Packer } from '../../src/assets/pack/packer.ts';
 import { createIO } from '../../src/assets/model/read.ts';
 import { onStage, TARGETS } from '../support/index.ts';
-import { addMesh, png, sourcesAt, workspace } from './fixtures.ts';
+import { addMesh, sourcesAt, texturesIn, workspace } from './fixtures.ts';
 
 const CORNERS = [
   [220, 40, 40, 255],
@@ -19,11 +19,7 @@ const CORNERS = [
 /** A card with a chart of four corners, the last one clear, as PNG and packed. */
 async function cards() {
   const document = new Document();
-  const texture = async (...args) =>
-    document
-      .createTexture()
-      .setMimeType('image/png')
-      .setImage(await png(...args));
+  const texture = texturesIn(document);
   const material = document
     .createMaterial('chart')
     // Large enough to be encoded in two strips, from sides that are not multiples of four.

@@ -94,14 +94,19 @@ export function addMesh(document, geometry, material) {
   return { node, primitive };
 }
 
-/** A tree with no fault, and no name that would give a role away. */
-export async function soundTree() {
-  const document = new Document();
-  const texture = async (...args) =>
+/** Returns a function that takes what `png` takes, and adds a texture. */
+export const texturesIn =
+  (document) =>
+  async (...args) =>
     document
       .createTexture()
       .setMimeType('image/png')
       .setImage(await png(...args));
+
+/** A tree with no fault, and no name that would give a role away. */
+export async function soundTree() {
+  const document = new Document();
+  const texture = texturesIn(document);
   const finish = await texture((u, v) => [255, 215 + 30 * relief(u, v), 0]);
   const bark = document
     .createMaterial('A')

@@ -30,6 +30,8 @@ export const KNOWN_EXTENSIONS: ReadonlySet<string> = new Set([
 ]);
 export const GLB_MAGIC = 0x46546c67;
 
+export const isModelPath = (path: string): boolean => /\.(glb|gltf)$/i.test(path);
+
 export const createIO = (): NodeIO =>
   new NodeIO().setLogger(new Logger(Logger.Verbosity.SILENT)).registerExtensions(ALL_EXTENSIONS);
 

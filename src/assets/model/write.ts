@@ -9,8 +9,6 @@ import { compact, type Contents, visit } from './write-back.ts';
 const JSON_CHUNK = 0x4e4f534a;
 const BINARY_CHUNK = 0x004e4942;
 
-export const isModelPath = (path: string): boolean => /\.(glb|gltf)$/i.test(path);
-
 const padding = (length: number, byte = 0): Buffer => Buffer.alloc(-length & 3, byte);
 
 /**

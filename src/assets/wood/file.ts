@@ -1,7 +1,7 @@
 import { InputError } from '../files/input.ts';
 import { checkOutputs, writeWhole } from '../files/output.ts';
-import { createIO, KNOWN_EXTENSIONS, readModel } from '../model/read.ts';
-import { isModelPath, modelFiles } from '../model/write.ts';
+import { isModelPath, createIO, KNOWN_EXTENSIONS, readModel } from '../model/read.ts';
+import { modelFiles } from '../model/write.ts';
 import { woodRecipe, type WoodOptions } from '../../features/wood/options.ts';
 import { bakeWood, type BakeOptions, type BakeSummary } from './bake.ts';
 
