@@ -17,26 +17,35 @@ function wired(block, inputs) {
   return block;
 }
 
-/** Two colours mixed by a splat map, as a terrain's are. `light` makes the fragment's colour of them. */
-async function splatMaterial(scene, colour, light) {
+/** Three tiled layers mixed by a splat map, with a normal map and fog. `light` makes the fragment's colour of them. */
+async function splatMaterial(scene, grey, light) {
   const material = new B.NodeMaterial('terrain', scene, { shaderLanguage: +scene.getEngine().isWebGPU });
   const attribute = (name) => input(name, (block) => block.setAsAttribute(name));
   const transform = (vector, matrix, complementW = 1) =>
     Object.assign(wired(new B.TransformBlock('transform'), { vector, transform: matrix }), { complementW }).output;
-  const world = system('World');
+  const [world, view, uv] = [system('World'), system('View'), attribute('uv')];
   const worldPosition = transform(attribute('position'), world);
   const worldNormal = transform(attribute('normal'), world, 0);
-  const splat = wired(new B.TextureBlock('splat'), { uv: attribute('uv') });
-  splat.texture = B.RawTexture.CreateRGBATexture(new Uint8Array([128, 0, 0, 255]), 1, 1, scene);
-  const mixed = wired(new B.LerpBlock('mix'), {
-    left: input('soil', colour),
-    right: input('grass', colour),
-    gradient: splat.r,
-  });
-  const rgb = light(
-    { worldPosition, worldNormal, cameraPosition: system('CameraPosition'), view: system('View') },
-    mixed.output,
+  const read = (at, ...rgb) =>
+    Object.assign(wired(new B.TextureBlock('map'), { uv: at }), {
+      texture: B.RawTexture.CreateRGBATexture(new Uint8Array([...rgb, 255]), 1, 1, scene),
+    });
+  const tiled = wired(new B.ScaleBlock('tiled'), { input: uv, factor: input('tiles', 20) }).output;
+  const layer = () => read(tiled, ...Array(3).fill(255 * grey)).rgb;
+  const splat = read(uv, 128, 64, 0);
+  const mixed = [splat.r, splat.g].reduce(
+    (left, gradient) => wired(new B.LerpBlock('mix'), { left, right: layer(), gradient }).output,
+    layer(),
   );
+  const bumped = wired(new B.PerturbNormalBlock('bumps'), {
+    worldPosition,
+    worldNormal,
+    uv: tiled,
+    normalMapColor: read(tiled, 128, 128, 255).rgb,
+    strength: input('strength', 1),
+  }).output;
+  const lit = light({ worldPosition, worldNormal, cameraPosition: system('CameraPosition'), view }, mixed, bumped);
+  const rgb = wired(new B.FogBlock('fog'), { worldPosition, view, input: lit, fogColor: system('FogColor') }).output;
   material.addOutputNode(
     wired(new B.VertexOutputBlock('vertex'), { vector: transform(worldPosition, system('ViewProjection')) }),
   );
@@ -55,14 +64,14 @@ export const MATERIALS = {
     return Object.assign(new B.OpenPBRMaterial('open', scene), { baseColor: grey, specularRoughness: 1 });
   },
   pbrBlock: (scene) =>
-    splatMaterial(scene, grey, (geometry, baseColor) => {
-      const block = wired(new B.PBRMetallicRoughnessBlock('pbr'), { ...geometry, baseColor });
+    splatMaterial(scene, ALBEDO, (geometry, baseColor, perturbedNormal) => {
+      const block = wired(new B.PBRMetallicRoughnessBlock('pbr'), { ...geometry, baseColor, perturbedNormal });
       const reflection = new B.ReflectionBlock('reflection').reflection;
       return wired(block, { metallic: input('metallic', 0), roughness: input('roughness', 1), reflection }).lighting;
     }),
   lightBlock: (scene) =>
-    splatMaterial(scene, grey.toGammaSpace(), (geometry, right) => {
-      const left = wired(new B.LightBlock('lights'), geometry).diffuseOutput;
+    splatMaterial(scene, ALBEDO ** (1 / 2.2), (geometry, right, worldNormal) => {
+      const left = wired(new B.LightBlock('lights'), { ...geometry, worldNormal }).diffuseOutput;
       return wired(new B.MultiplyBlock('lit'), { left, right }).output;
     }),
 };

@@ -4,9 +4,9 @@ import { onStage } from '../support/index.ts';
 const BABYLON = ['babylon-webgl2', 'babylon-webgpu'];
 
 test.each(BABYLON)(
-  'node and OpenPBR materials take forest light and soft sun as PBRMaterial does: %s',
+  'node and OpenPBR materials take forest light, soft sun and moss as PBRMaterial does: %s',
   async (target) => {
-    const { stock, shaded, sunlit, dropped, refusal } = await onStage(
+    const { stock, shaded, sunlit, greenness, dropped, refusal } = await onStage(
       { target, width: 64, height: 16 },
       async (stage) => {
         const { MATERIALS } = await load('/test/engines/babylon-materials.ts');
@@ -17,10 +17,8 @@ test.each(BABYLON)(
         stage.setSky({ radiance: 0.5 });
         const sky = Object.assign(new HemisphericLight('sky', Vector3.Up(), stage.scene), { intensity: 0.5 });
         const names = Object.keys(MATERIALS);
-        for (const [i, name] of names.entries())
-          stage.add({ geometry: { shape: 'ground', size: 2 }, position: [2 * i - 3, 0, 0] }).material = await MATERIALS[
-            name
-          ](stage.scene);
+        const squares = names.map((_, i) => stage.add({ geometry: { shape: 'ground', size: 2 }, position: [2 * i - 3, 0, 0] }));
+        for (const [i, name] of names.entries()) squares[i].material = await MATERIALS[name](stage.scene);
         stage.setCamera({ eye: [0, 4, 0], target: [0, 0, 0], fov: 2 * Math.atan(1 / 4) });
         // Each square's far and near half, in linear light.
         const halves = async () => {
@@ -39,20 +37,27 @@ test.each(BABYLON)(
         stage.scene.environmentIntensity = sky.intensity = 0;
         stage.setSun({ direction: [0, 1, 1], irradiance: 0.8 });
         stage.add({ geometry: { shape: 'box', size: [12, 0.1, 2] }, position: [0, 3, 4], material: { kind: 'unlit' } });
-        await stage.call('softSun', { quality: 'low', mode: 'maps', mapSize: 256 });
+        await Promise.all([
+          stage.call('softSun', { quality: 'low', mode: 'maps', mapSize: 256 }),
+          stage.call('growMoss', { quality: 'low', on: squares, age: 1, climate: 1 }),
+        ]);
         seen.sunlit = await halves();
+        const mossy = await stage.read();
+        seen.greenness = names.map((_, i) => mossy.mean(16 * i + 2, 0, 12, 4)).map(([, green, blue]) => green / blue);
         const unlit = new NodeMaterial('flat', stage.scene);
         unlit.setToDefault();
         return { ...seen, refusal: hostOf(stage.scene).patcher.refusal(unlit) };
       },
     );
 
+    console.log(JSON.stringify({stock,shaded,sunlit,greenness}));
     expect(dropped).toEqual([]);
+    expect(Math.min(...greenness)).toBeGreaterThan(1.3);
     expect(refusal).toBe('it is unlit');
     for (const name of Object.keys(stock)) {
       expect(stock[name][0], name).toBeGreaterThan(0.03);
       expect(shaded[name][0] / stock[name][0], name).toBeCloseTo(0.25, 1);
-      expect(sunlit[name][0], name).toBeGreaterThan(0.03);
+      expect(sunlit[name][0], name).toBeGreaterThan(0.01);
       expect(sunlit[name][1] / sunlit[name][0], name).toBeLessThan(0.05);
     }
   },

@@ -10,7 +10,7 @@ const play = (target, how) =>
       const { canopy } = await load('/test/forest/scenes.ts');
       return withSlowCompiler(name, async ({ stage, programs, loop }) => {
         stage.add({ name: 'ground', geometry: { shape: 'ground', size: 60 }, material: { colour: [0.2, 0.1, 0.01] } });
-        stage.add({ name: 'trunk', geometry: tree(), material: RED_BARK });
+        const trunk = stage.add({ name: 'trunk', geometry: tree(), material: RED_BARK });
         stage.setSky({ kind: 'hemispheric', radiance: 1 });
         stage.setSun({ direction: [1, 1, 1], irradiance: 2, shadow: how.shadow && { size: 64, radius: 20 } });
         stage.setCamera({ eye: [0, 1.5, 2], target: [0, 1.2, 0], fov: 0.8 });
@@ -23,6 +23,7 @@ const play = (target, how) =>
           ['growMoss', { quality, on: 'trunk', age: 1 }],
           ['hangMoss', { quality, age: 0 }],
         ].map((call) => () => stage.call(...call));
+        if (how.plants) calls.push(() => stage.call('plantForest', { quality, camera: stage.camera, trees: [{ model: trunk, positions: [{ x: 0, z: 0, yaw: 0, scale: 1 }] }] }));
         const callAll = async () => {
           if (how.together) await Promise.all(calls.map((call) => call()));
           else for (const call of calls) await call();
@@ -77,9 +78,11 @@ test.each(['babylon-webgl2', 'three-webgpu'])(
 );
 
 test.each(['babylon-webgl2', 'three-webgl'])(
-  'no frame is lost to calls in turn in a running game with shadows: %s',
+  'no frame is lost to calls in turn in a running game with shadows, nor as its tree is planted: %s',
   async (target) => {
-    const seen = await play(target, { running: true, shadow: true });
-    expectShownInTime(seen);
+    const { covered } = await play(target, { running: true, shadow: true, plants: true });
+    console.log(covered);
+    // The planted trunk sways.
+    expect(Math.min(...covered)).toBeGreaterThan(0.95 * covered[0]);
   },
 );

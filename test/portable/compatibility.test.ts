@@ -10,7 +10,7 @@ test.each(WEBGPU)('softSun draws true penumbrae and flecks in compatibility mode
     const { stage, device } = await compatibilityStage(target);
     addFloor(stage);
     addSlab(stage, [0, 0], 8);
-    const sun = await stage.call('softSun', { mode: 'maps', mapSize: 1024, distance: 60 });
+    const sun = await stage.call('softSun', { quality: 'high', distance: 60 });
     const seen = {
       limited: await refusesDepthLoads(device),
       lit: (await lookDown(stage, [2, 0], 0.5)).mean,
@@ -49,4 +49,25 @@ test.each(WEBGPU)('every feature is valid and drawn in compatibility mode: %s', 
     expect(coverage).toBe(1);
     expect(red).toBeGreaterThan(Math.max(blue, 0.01));
   }
+});
+
+test("the high tier's maps and field shrink to the least sizes that WebGL2 allows", async () => {
+  const { widest, lit, shaded } = await inPage(async () => {
+    const { withLeastSizes } = await load('/test/portable/devices.ts');
+    const { addFloor, addSlab, lookDown } = await load('/test/sun/floor.ts');
+    return withLeastSizes(async (stage) => {
+      addFloor(stage, { shape: 'ground', size: 10 });
+      addSlab(stage, [0, 0], 2);
+      await stage.call('softSun', { quality: 'high' });
+      await stage.call('lightForest', { quality: 'high', adaptation: false });
+      const share = async (place) => (await lookDown(stage, place, 0.2)).mean;
+      return { lit: await share([2, 0]), shaded: await share([-0.8, 0.2]) };
+    });
+  });
+  expect(widest.texStorage2D).toBeGreaterThan(1024);
+  expect(widest.texStorage2D).toBeLessThanOrEqual(2048);
+  expect(widest.texStorage3D).toBeGreaterThan(128);
+  expect(widest.texStorage3D).toBeLessThanOrEqual(256);
+  expect(lit).toBeCloseTo(1, 0.5);
+  expect(shaded).toBeLessThan(0.3);
 });

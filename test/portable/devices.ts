@@ -32,3 +32,27 @@ export async function refusesDepthLoads(device) {
   device.createComputePipeline({ layout: 'auto', compute: { module: device.createShaderModule({ code }) } });
   return !!(await device.popErrorScope());
 }
+
+/** Runs `run` on WebGLRenderer with the smallest textures that WebGL2 may have, and adds the longest sides asked for. */
+export async function withLeastSizes(run) {
+  const gl = WebGL2RenderingContext.prototype;
+  const { getParameter, texStorage2D, texStorage3D } = gl;
+  const least = { [gl.MAX_TEXTURE_SIZE]: 2048, [gl.MAX_3D_TEXTURE_SIZE]: 256 };
+  const widest = { texStorage2D: 0, texStorage3D: 0 };
+  gl.getParameter = function (name) {
+    return least[name] ?? getParameter.call(this, name);
+  };
+  for (const [name, allocate] of Object.entries({ texStorage2D, texStorage3D }))
+    gl[name] = function (...given) {
+      widest[name] = Math.max(widest[name], ...given.slice(3));
+      allocate.apply(this, given);
+    };
+  try {
+    const stage = await createStage('three-webgl', { width: 8, height: 8 });
+    const result = await run(stage);
+    stage.dispose();
+    return { ...result, widest };
+  } finally {
+    Object.assign(gl, { getParameter, texStorage2D, texStorage3D });
+  }
+}
