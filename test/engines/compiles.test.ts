@@ -23,7 +23,14 @@ const play = (target, how) =>
           ['growMoss', { quality, on: 'trunk', age: 1 }],
           ['hangMoss', { quality, age: 0 }],
         ].map((call) => () => stage.call(...call));
-        if (how.plants) calls.push(() => stage.call('plantForest', { quality, camera: stage.camera, trees: [{ model: trunk, positions: [{ x: 0, z: 0, yaw: 0, scale: 1 }] }] }));
+        if (how.plants)
+          calls.push(() =>
+            stage.call('plantForest', {
+              quality,
+              camera: stage.camera,
+              trees: [{ model: trunk, positions: [{ x: 0, z: 0, yaw: 0, scale: 1 }] }],
+            }),
+          );
         const callAll = async () => {
           if (how.together) await Promise.all(calls.map((call) => call()));
           else for (const call of calls) await call();
@@ -81,7 +88,6 @@ test.each(['babylon-webgl2', 'three-webgl'])(
   'no frame is lost to calls in turn in a running game with shadows, nor as its tree is planted: %s',
   async (target) => {
     const { covered } = await play(target, { running: true, shadow: true, plants: true });
-    console.log(covered);
     // The planted trunk sways.
     expect(Math.min(...covered)).toBeGreaterThan(0.95 * covered[0]);
   },

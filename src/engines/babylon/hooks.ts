@@ -1,5 +1,4 @@
 /** One material's hooks: they choose each mesh's program, and bind the patch's data before each draw. */
-import type { AbstractEngine } from '@babylonjs/core/Engines/abstractEngine.js';
 import type { Effect, IEffectCreationOptions } from '@babylonjs/core/Materials/effect.js';
 import type { Material } from '@babylonjs/core/Materials/material.js';
 import type { BaseTexture } from '@babylonjs/core/Materials/Textures/baseTexture.js';
@@ -13,8 +12,9 @@ import { UNIFORMS } from '../../patch/uniforms.ts';
 import type { SceneContext } from '../../scene/context.ts';
 import { ensureChannel, identifyInstances, meshIdentity } from './attributes.ts';
 import type { Compiler } from './compiler.ts';
-import { isNode, isPbrBlock, lightsInGammaSpace, litBlockOf, refusal } from './materials.ts';
+import { isNode, isPbrBlock, lightsInGammaSpace, litBlockOf, refusal } from './kinds.ts';
 import { patchedOptions, programOf, TEXTURE_NAMES, type Request } from './programs.ts';
+import { answerFor, type Answerer } from './requests.ts';
 import { ANCHOR, anchorNear } from './shader/anchor.ts';
 import type { Snapshots } from './snapshots.ts';
 
@@ -26,29 +26,8 @@ export interface Shared {
   snapshots: Snapshots;
 }
 
-/** The material that is getting ready for a draw, and for which mesh. */
-const asking: { hooks?: MaterialHooks; subMesh?: SubMesh } = {};
-const intercepted = new WeakSet<AbstractEngine>();
 const ORIGIN = { x: 0, y: 0, z: 0 };
 const bound: (BaseTexture | null)[] = [];
-
-/** With fixed parameters, since these run at every draw. Another library may wrap them in turn. */
-function override<Target extends object, Key extends keyof Target>(target: Target, key: Key, value: Target[Key]): void {
-  Object.defineProperty(target, key, { value, writable: true, configurable: true, enumerable: false });
-}
-
-function intercept(engine: AbstractEngine): void {
-  if (intercepted.has(engine)) return;
-  intercepted.add(engine);
-  const { createEffect } = engine;
-  override(engine, 'createEffect', (source, given, ...rest) => {
-    const create = (options: typeof given): Effect => createEffect.call(engine, source, options, ...rest);
-    const options = given as IEffectCreationOptions;
-    // While it gets ready a material may also have a texture decoded, which takes no lights.
-    if (!asking.hooks || options.indexParameters?.maxSimultaneousLights === undefined) return create(given);
-    return asking.hooks.choose({ source, options }, asking.subMesh!, create);
-  });
-}
 
 /** What a light's intensity means to a material, as the irradiance that gives the same picture. */
 function irradianceFor(material: Material): ((intensity: number) => number) | undefined {
@@ -59,7 +38,7 @@ function irradianceFor(material: Material): ((intensity: number) => number) | un
 
 const idOf = (effect: Effect): number | undefined => programOf(effect)?.compositionId;
 
-export class MaterialHooks {
+export class MaterialHooks implements Answerer {
   readonly material: Material;
   shown: Composition | undefined;
   /** What is coming. A mesh that needs a new program anyway takes it at once. */
@@ -84,23 +63,8 @@ export class MaterialHooks {
     this.#shared = shared;
     this.#textures = new MaterialTextures(shared.textures);
     this.hasProgram = !!material.getEffect();
-    intercept(material.getScene().getEngine());
     material.onDisposeObservable.add(() => this.#textures.retire(undefined));
-    const { isReadyForSubMesh, bindForSubMesh } = material;
-    override(material, 'isReadyForSubMesh', (mesh, subMesh, useInstances) => {
-      this.#beforeAsking(mesh, subMesh);
-      asking.hooks = this;
-      asking.subMesh = subMesh;
-      try {
-        return isReadyForSubMesh.call(material, mesh, subMesh, useInstances);
-      } finally {
-        asking.hooks = asking.subMesh = undefined;
-      }
-    });
-    override(material, 'bindForSubMesh', (world, mesh, subMesh) => {
-      this.#beforeDraw(subMesh);
-      bindForSubMesh.call(material, world, mesh, subMesh);
-    });
+    answerFor(material, this);
   }
 
   show(composition: Composition | undefined): void {
@@ -201,7 +165,7 @@ export class MaterialHooks {
     this.#irradiance = composition && irradianceFor(this.material);
   }
 
-  #beforeAsking(mesh: AbstractMesh, subMesh: SubMesh): void {
+  beforeAsking(mesh: AbstractMesh, subMesh: SubMesh): void {
     this.askedAt = this.material.getScene().getFrameId();
     this.supply(mesh);
     const { effect, materialDefines: defines } = subMesh;
@@ -212,7 +176,7 @@ export class MaterialHooks {
     subMesh._drawWrapper._forceRebindOnNextCall = true;
   }
 
-  #beforeDraw(subMesh: SubMesh): void {
+  beforeDraw(subMesh: SubMesh): void {
     const { effect } = subMesh;
     if (!effect) return;
     this.hasProgram = true;

@@ -10,7 +10,7 @@ import { remember } from '../../core/remember.ts';
 import { chanceOfFrame } from '../../patch/waiting.ts';
 import type { SceneContext } from '../../scene/context.ts';
 import { Compiler } from './compiler.ts';
-import { refusal } from './materials.ts';
+import { refusal } from './kinds.ts';
 import { MaterialHooks, type Shared } from './hooks.ts';
 import { Snapshots } from './snapshots.ts';
 

@@ -17,7 +17,7 @@ import { UNIFORMS } from '../../patch/uniforms.ts';
 import { leftBy, usageOf } from '../program-room.ts';
 import { identifyInstances } from './attributes.ts';
 import { gpuOf } from './device.ts';
-import { isNode } from './materials.ts';
+import { isNode } from './kinds.ts';
 import { ANCHOR } from './shader/anchor.ts';
 import { inject } from './shader/inject.ts';
 import { injectionsFor } from './shader/injections.ts';

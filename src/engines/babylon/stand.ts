@@ -15,7 +15,7 @@ import type { PlantForestOptions } from '../../features/stand/options.ts';
 import { Stand } from '../../features/stand/stand.ts';
 import { readGeometry, sourceOf } from './geometry.ts';
 import { hostForCall, type BabylonHost } from './host.ts';
-import { isPbr } from './materials.ts';
+import { isPbr } from './kinds.ts';
 import { refilled } from './refilled.ts';
 
 export type * from '../../features/stand/public.ts';

@@ -17,7 +17,8 @@ import * as programs from '../../features/sun/programs.ts';
 import { SoftSun } from '../../features/sun/soft-sun.ts';
 import type { ThreeHost } from '../three-common/host.ts';
 import { hostForCall, type RendererOptions } from '../three-common/options.ts';
-import { threeSunEngine, type MapRenderer } from '../three-common/soft-sun.ts';
+import type { MapRenderer } from '../three-common/shadow-maps.ts';
+import { threeSunEngine } from '../three-common/soft-sun.ts';
 import { compiledOf, hostOf } from './patcher.ts';
 
 const ALPHA_TEST = '#include <alphatest_fragment>';

@@ -1,7 +1,7 @@
 /** All that goes into one shader of a material, whatever its class. */
 import type { Material } from '@babylonjs/core/Materials/material.js';
 import type { Shader } from '../../../patch/patch.ts';
-import { isNode, isOpenPbr, isPbr } from '../materials.ts';
+import { isNode, isOpenPbr, isPbr } from '../kinds.ts';
 import { anchorInjections, type PositionVarying } from './anchor.ts';
 import type { Injection } from './inject.ts';
 import type { Target } from './lights.ts';

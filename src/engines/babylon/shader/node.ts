@@ -3,7 +3,7 @@ import type { LightBlock } from '@babylonjs/core/Materials/Node/Blocks/Dual/ligh
 import type { PBRMetallicRoughnessBlock } from '@babylonjs/core/Materials/Node/Blocks/PBR/pbrMetallicRoughnessBlock.js';
 import type { ReflectionBlock } from '@babylonjs/core/Materials/Node/Blocks/PBR/reflectionBlock.js';
 import type { NodeMaterial } from '@babylonjs/core/Materials/Node/nodeMaterial.js';
-import { isPbrBlock, lightsInGammaSpace, litBlockOf, UNKNOWN_ALBEDO, type LitBlock } from '../materials.ts';
+import { isPbrBlock, lightsInGammaSpace, litBlockOf, UNKNOWN_ALBEDO, type LitBlock } from '../kinds.ts';
 import type { PositionVarying } from './anchor.ts';
 import type { Injection } from './inject.ts';
 import {
