@@ -11,14 +11,19 @@ export interface Bounds {
 const known = new WeakMap<Geometry, Bounds>();
 
 function measure({ positions }: Geometry): Bounds {
-  const low: [number, number, number] = [Infinity, Infinity, Infinity];
-  const high: [number, number, number] = [-Infinity, -Infinity, -Infinity];
-  for (let axis = 0; axis < 3; axis++) {
-    for (let i = axis; i < positions.length; i += 3) {
-      low[axis] = Math.min(low[axis], positions[i]);
-      high[axis] = Math.max(high[axis], positions[i]);
-    }
+  let [left, bottom, near, right, top, far] = [Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity];
+  for (let i = 0; i < positions.length; i += 3) {
+    left = Math.min(left, positions[i]);
+    right = Math.max(right, positions[i]);
+    bottom = Math.min(bottom, positions[i + 1]);
+    top = Math.max(top, positions[i + 1]);
+    near = Math.min(near, positions[i + 2]);
+    far = Math.max(far, positions[i + 2]);
   }
+  const [low, high]: Point[] = [
+    [left, bottom, near],
+    [right, top, far],
+  ];
   const centre: Point = [(low[0] + high[0]) / 2, (low[1] + high[1]) / 2, (low[2] + high[2]) / 2];
   return { low, high, centre, radius: Math.hypot(...centre.map((at, axis) => at - low[axis])) };
 }

@@ -25,12 +25,28 @@ export function scaleOf(matrix: ArrayLike<number>): Point {
   return [along(0), along(4), along(8)];
 }
 
-/** UV pairs through the affine map (u, v) → (a·u + c·v + e, b·u + d·v + f). */
-export function transformUvs(uvs: ArrayLike<number>, [a, b, c, d, e, f]: readonly number[]): Float32Array {
+/** UV pairs through the affine map (u, v) → (a·u + c·v + e, b·u + d·v + f). The same array if that moves nothing. */
+export function transformUvs(uvs: Float32Array, [a, b, c, d, e, f]: readonly number[]): Float32Array {
+  if (a === 1 && d === 1 && !(b || c || e || f)) return uvs;
   const moved = new Float32Array(uvs.length);
   for (let i = 0; i < uvs.length; i += 2) {
     moved[i] = a * uvs[i] + c * uvs[i + 1] + e;
     moved[i + 1] = b * uvs[i] + d * uvs[i + 1] + f;
   }
   return moved;
+}
+
+/** These runs of an index buffer, one after another. With no buffer, a vertex's index is its place. */
+export function indicesIn(
+  all: number[] | Int32Array | Uint32Array | Uint16Array | null | undefined,
+  runs: readonly (readonly [start: number, count: number])[],
+): Uint32Array {
+  const indices = new Uint32Array(runs.reduce((sum, [, count]) => sum + count, 0));
+  let next = 0;
+  for (const [start, count] of runs) {
+    if (all?.length) indices.set(all.slice(start, start + count), next);
+    else for (let i = 0; i < count; i++) indices[next + i] = start + i;
+    next += count;
+  }
+  return indices;
 }

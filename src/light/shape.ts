@@ -11,6 +11,12 @@ const MAX_KEPT_POINTS = 1 << 17;
 const MIN_KEPT_POINTS = 512;
 const PIXELS = [64, 256];
 
+interface KeptPoints {
+  points: Float32Array;
+  /** Their mean coverage, which is under 1 where alpha blends. */
+  meanAlpha: number;
+}
+
 function totalCoverage(points: Float32Array): number {
   let total = 0;
   for (let at = 3; at < points.length; at += POINT) total += points[at];
@@ -25,11 +31,8 @@ export class Shape {
   /** Its material lets light through, or is cut out. */
   readonly leafy: boolean;
   private readonly measured: Silhouette[][] = [];
-  private kept?: Float32Array;
-  private keptCount = 0;
+  private readonly kept: KeptPoints[] = [];
   private covered?: number;
-  /** Mean coverage of the kept points, which is under 1 where alpha blends. */
-  meanAlpha = 1;
 
   constructor({ name, geometry, look }: Occluder) {
     const triangles = (this.triangles = new Triangles(geometry, look));
@@ -64,14 +67,15 @@ export class Shape {
   }
 
   /** At least `count` even samples of the whole mesh, less those that alpha removes; undefined if that is too many. */
-  points(count: number): Float32Array | undefined {
+  points(count: number): KeptPoints | undefined {
     if (count * this.coverage > MAX_KEPT_POINTS) return undefined;
-    if (count > this.keptCount) {
-      this.keptCount = Math.max(count * 1.3, MIN_KEPT_POINTS);
-      this.kept = this.sample(this.area / this.keptCount);
-      this.meanAlpha = (totalCoverage(this.kept) * POINT) / this.kept.length;
+    // A set for each power of two, so that what an instance gets does not depend on what others have asked for.
+    const power = Math.ceil(Math.log2(Math.max(count, MIN_KEPT_POINTS)));
+    if (!this.kept[power]) {
+      const points = this.sample(this.area / 2 ** power);
+      this.kept[power] = { points, meanAlpha: (totalCoverage(points) * POINT) / points.length };
     }
-    return this.kept;
+    return this.kept[power];
   }
 
   /** One point for each `areaPerPoint` of the transformed surface, in the order of its triangles. */

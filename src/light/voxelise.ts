@@ -52,10 +52,10 @@ function depositInstance({ shape, matrix }: Instance, terrain: Terrain, areaPerP
   const wanted = Math.max(MIN_POINTS / shape.coverage, (shape.area * growth) / projected / areaPerPoint);
   const exposure = shape.leafy ? Math.min(1, (2 * level + upright) / growth) : 0;
   const kept = shape.points(wanted);
-  const points = kept ?? shape.sample(areaPerPoint, matrix, terrain);
+  const points = kept?.points ?? shape.sample(areaPerPoint, matrix, terrain);
   const m = kept ? matrix : IDENTITY;
-  const stride = kept ? Math.max(1, kept.length / POINT / (wanted * shape.coverage)) : 1;
-  const perPoint = kept ? (stride * POINT) / kept.length / shape.meanAlpha : 1 / (wanted * shape.coverage);
+  const stride = kept ? Math.max(1, points.length / POINT / (wanted * shape.coverage)) : 1;
+  const perPoint = kept ? (stride * POINT) / points.length / kept.meanAlpha : 1 / (wanted * shape.coverage);
   // By its place and not its turn, so that the order of meshes and instances changes nothing.
   for (
     let point = stride * fraction(hashNumbers(0, matrix) * 0.618034);

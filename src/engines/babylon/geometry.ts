@@ -4,7 +4,7 @@ import type { Texture } from '@babylonjs/core/Materials/Textures/texture.js';
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
 import type { InstancedMesh } from '@babylonjs/core/Meshes/instancedMesh.js';
 import type { Mesh } from '@babylonjs/core/Meshes/mesh.js';
-import { hashNumbers, placeInstances, transformUvs } from '../../core/maths.ts';
+import { hashNumbers, indicesIn, placeInstances, transformUvs } from '../../core/maths.ts';
 import { remember } from '../../core/remember.ts';
 import type { Geometry } from '../../core/part.ts';
 import { interpose } from '../../core/interpose.ts';
@@ -61,16 +61,13 @@ export function readGeometry(mesh: Mesh, material?: Material): Geometry {
   const texture = material && (colorMapOf(material) as Texture | undefined);
   const uvTransform = texture ? [0, 1, 4, 5, 8, 9].map((i) => texture.getTextureMatrix().m[i]) : [1, 0, 0, 1, 0, 0];
   const drawn = mesh.subMeshes.filter((subMesh) => !material || subMesh.getMaterial() === material);
-  const spans = drawn.map(({ indexStart, indexCount, verticesStart, verticesCount }) =>
+  const spans = drawn.map(({ indexStart, indexCount, verticesStart, verticesCount }): [number, number] =>
     mesh.getTotalIndices() ? [indexStart, indexCount] : [verticesStart, verticesCount],
   );
   const key = [texture?.coordinatesIndex, uvTransform, spans, mesh.useVertexColors].join('|');
   return remember(contentOf(mesh).read, key, () => {
     const positions = floats(mesh, 'position') ?? new Float32Array(0);
-    const all = mesh.getIndices();
-    const indices = new Uint32Array(spans.reduce((sum, [, count]) => sum + count, 0));
-    let next = 0;
-    for (const [start, count] of spans) for (let i = start; i < start + count; i++) indices[next++] = all?.[i] ?? i;
+    const indices = indicesIn(mesh.getIndices(), spans);
     const uvs = floats(mesh, texture?.coordinatesIndex ? `uv${texture.coordinatesIndex + 1}` : 'uv');
     const colors = mesh.useVertexColors ? floats(mesh, 'color') : undefined;
     return {

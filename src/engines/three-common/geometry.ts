@@ -11,7 +11,7 @@ import {
   type MeshStandardMaterial,
   type Object3D,
 } from 'three';
-import { hashNumbers, placeInstances, transformUvs } from '../../core/maths.ts';
+import { hashNumbers, indicesIn, placeInstances, transformUvs } from '../../core/maths.ts';
 import { remember } from '../../core/remember.ts';
 import type { Geometry } from '../../core/part.ts';
 import type { Instances } from '../../scene/host.ts';
@@ -55,13 +55,10 @@ export function readGeometry(source: BufferGeometry, material?: Material, ranges
   if (geometries.get(source)?.version !== version) geometries.set(source, { version, read: new Map() });
   return remember(geometries.get(source)!.read, key, () => {
     const total = (source.index ?? position).count;
-    const spans = (ranges ?? [{ start: 0, count: total }]).map(({ start, count }) => [
-      start,
-      Math.min(total, start + count),
-    ]);
-    const indices = new Uint32Array(spans.reduce((sum, [start, end]) => sum + Math.max(0, end - start), 0));
-    let next = 0;
-    for (const [start, end] of spans) for (let i = start; i < end; i++) indices[next++] = source.index?.array[i] ?? i;
+    const runs = (ranges ?? [{ start: 0, count: total }]).map(
+      ({ start, count }) => [start, Math.max(Math.min(count, total - start), 0)] as const,
+    );
+    const indices = indicesIn(source.index?.array as Uint32Array | undefined, runs);
     return {
       positions: floats(position, 3),
       indices,

@@ -162,6 +162,9 @@ export class MeshBook {
     );
     for (const part of parts) {
       const { transforms } = part;
+      // Measuring a large mesh is a step of its own.
+      yield;
+      yield void boundsOf(part.geometry);
       if (isInstanced(part)) part.transforms = yield* instancesWhere(transforms, (at) => hasSize(transforms, at));
     }
     return parts;
