@@ -30,6 +30,16 @@ export function eachItem<Item>(
   return eachIndex(items.length, (index) => visit(items[index], index), visitsAStep);
 }
 
+/** As `map`, where each item is work of its own. */
+export function* mapped<Item, Result>(
+  items: readonly Item[],
+  work: (item: Item, index: number) => Work<Result>,
+): Work<Result[]> {
+  const results: Result[] = [];
+  for (const [index, item] of items.entries()) results.push(yield* work(item, index));
+  return results;
+}
+
 /** As `toSorted`: equal items keep their order. */
 export function* sorted<Item>(items: readonly Item[], compare: (a: Item, b: Item) => number): Work<Item[]> {
   if (items.length <= SORTED_AT_ONCE) return items.toSorted(compare);

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Matrix4, PerspectiveCamera } from 'three';
 import { describe, expect, test } from 'vitest';
+import { atOnce } from '../../src/core/slices.ts';
 import { leafHeap } from '../../src/shading/stand/impostor.ts';
 import { cellRandom, dot, normalize, vec3 } from '../../src/shading/gpu.ts';
 import { decodeLevels, encodeLevels } from '../../src/features/stand/baked.ts';
@@ -22,7 +23,7 @@ const impostor = await bakeImpostor(parts, 64);
 /** Square metres, from a side that the levels were not fitted to. */
 function covered(drawn, azimuth = 1.1, elevation = 0.2) {
   const window = { ...basisOf(azimuth, elevation), halfWidth: 10, bottom: -3, top: 27, columns: 200, rows: 300 };
-  return rasterise(drawn, window).depths.filter(Number.isFinite).length / 100;
+  return atOnce(rasterise(drawn, window)).depths.filter(Number.isFinite).length / 100;
 }
 
 describe('levels', () => {
@@ -103,7 +104,7 @@ describe('levels made ahead of time', () => {
 
 describe('culling', () => {
   const extent = extentOf(parts);
-  const trunk = measureTrunk(parts, extent);
+  const trunk = atOnce(measureTrunk(parts, extent));
 
   /** The feet of what is drawn, for each level. */
   function pick(heightAt, eye, target, own = {}, cull = true) {
@@ -130,7 +131,7 @@ describe('culling', () => {
       (feet[level] = Array.from({ length: count }, (_, i) => [...matrices.subarray(16 * i + 12, 16 * i + 15)]));
     const views = feet.map((_, level) => new Batch([{ show: show(level) }], 1));
     const picker = Object.assign(new ViewPicker(eye, { toClip, zoom: 2.14 }), { cull });
-    picker.pick(trees, [{ views, range: 700, widths: coveredWidths(parts, extent) }], 700, true);
+    picker.pick(trees, [{ views, range: 700, widths: atOnce(coveredWidths(parts, extent)) }], 700, true);
     for (const batch of views) batch.end();
     return { feet, all: feet.flat(), hidden: picker.hidden };
   }

@@ -1,5 +1,7 @@
 /** A crown as separate cards, and the choice of the few that stand for the rest. After Cook, Halstead, Planck and Ryu 2007. */
 import { remember } from '../../core/remember.ts';
+import type { Work } from '../../core/slices.ts';
+import { eachItem, sorted } from '../../core/steps.ts';
 import { UnionFind } from '../../core/union-find.ts';
 import { isCutOut } from './raster.ts';
 import type { PlantPart } from './shape.ts';
@@ -50,16 +52,18 @@ function measure(indices: number[], p: Float32Array): Card {
 }
 
 /** `welded` gives for each vertex the first that is the same point of the same surface. */
-export function findCards({ geometry: { positions, indices } }: PlantPart, welded: Uint32Array): Card[] {
+export function* findCards({ geometry: { positions, indices } }: PlantPart, welded: Uint32Array): Work<Card[]> {
   const pieces = new UnionFind(welded.length).joinTriangles(indices);
-  welded.forEach((first, vertex) => pieces.join(first, vertex));
+  yield* eachItem(welded, (first, vertex) => pieces.join(first, vertex));
   const groups = new Map<number, number[]>();
-  for (const vertex of indices) remember(groups, pieces.find(vertex), () => []).push(vertex);
-  return [...groups.values()].map((group) => measure(group, positions)).filter(({ area }) => area > 0);
+  yield* eachItem(indices, (vertex) => remember(groups, pieces.find(vertex), () => []).push(vertex));
+  const cards: Card[] = [];
+  yield* eachItem([...groups.values()], (group) => cards.push(measure(group, positions)), 32);
+  return cards.filter(({ area }) => area > 0);
 }
 
 /** Splits cards into `count` compact groups, and keeps one of each. */
-export function thinCards(cards: readonly Card[], count: number): Card[] {
+export function* thinCards(cards: readonly Card[], count: number): Work<Card[]> {
   if (count >= cards.length) return [...cards];
   if (count > 1) {
     const spreads = [0, 1, 2].map((axis) => {
@@ -67,10 +71,11 @@ export function thinCards(cards: readonly Card[], count: number): Card[] {
       return cards.reduce((sum, { centre }) => sum + (centre[axis] - mean) ** 2, 0);
     });
     const axis = spreads.indexOf(Math.max(...spreads));
-    const sorted = cards.toSorted((a, b) => a.centre[axis] - b.centre[axis]);
+    const row = yield* sorted(cards, (a, b) => a.centre[axis] - b.centre[axis]);
+    yield;
     const half = count >> 1;
     const split = Math.round((cards.length * half) / count);
-    return [...thinCards(sorted.slice(0, split), half), ...thinCards(sorted.slice(split), count - half)];
+    return [...(yield* thinCards(row.slice(0, split), half)), ...(yield* thinCards(row.slice(split), count - half))];
   }
   const standsFor = cards.reduce((sum, card) => sum + card.standsFor, 0);
   const middle = [0, 1, 2].map(

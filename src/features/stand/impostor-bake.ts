@@ -1,5 +1,6 @@
 /** Draws a plant from all sides into two atlases, from which a shader relights it. */
-import { inSlices, pause } from '../../core/slices.ts';
+import { inSlices, type Work } from '../../core/slices.ts';
+import { eachIndex } from '../../core/steps.ts';
 import type { Tier } from '../../core/tier.ts';
 import { findingFoliage } from '../../scene/roles/foliage.ts';
 import type { Role } from '../../scene/roles/role.ts';
@@ -121,12 +122,13 @@ function addView(
   atlas: { sums: Float32Array; width: number },
   corner: number,
   profile: Profile,
-): void {
+): Work {
   const { right, up, toward, halfWidth, bottom, top, columns, rows } = view.window;
   const samples = rows / profile.counts.length;
   const step = (2 * halfWidth) / columns;
   const sample = new Float32Array(CHANNELS);
-  view.raster.depths.forEach((depth, pixel) => {
+  return eachIndex(view.raster.depths.length, (pixel) => {
+    const depth = view.raster.depths[pixel];
     if (depth === -Infinity) return;
     const column = pixel % columns;
     const row = (pixel - column) / columns;
@@ -181,12 +183,13 @@ export const impostorTexelsFor = (sizeMetres: number, tier: Tier): number =>
   TEXELS[tier] * Math.min(Math.max(reachOf(sizeMetres), 0.4), 1);
 
 /** A view from the side has about `texels` squared, whatever the plant's proportions. */
-export async function bakeImpostor(given: readonly (PlantPart & { role?: Role })[], texels: number): Promise<Impostor> {
+export const bakeImpostor = (parts: readonly (PlantPart & { role?: Role })[], texels: number): Promise<Impostor> =>
+  inSlices(baking(parts, texels));
+
+function* baking(given: readonly (PlantPart & { role?: Role })[], texels: number): Work<Impostor> {
   const parts: PlantPart[] = [];
   for (const part of given)
-    parts.push(
-      part.role === 'plant' ? { ...part, foliage: await inSlices(findingFoliage(part.geometry, part.look)) } : part,
-    );
+    parts.push(part.role === 'plant' ? { ...part, foliage: yield* findingFoliage(part.geometry, part.look) } : part);
   const { radius, bottom, top, size } = extentOf(parts);
   const step = Math.max(Math.sqrt(2 * radius * (top - bottom)), size / 2) / texels;
   const columns = 2 * (Math.ceil(radius / step) + BORDER);
@@ -207,8 +210,7 @@ export async function bakeImpostor(given: readonly (PlantPart & { role?: Role })
     views.push([]);
     for (let side = 0; side < IMPOSTOR_VIEWS; side++) {
       const window = { ...basisOf((2 * Math.PI * side) / IMPOSTOR_VIEWS, elevation), ...frame };
-      views[ring].push({ window, raster: rasterise(parts, window) });
-      if (side % 4 === 3) await pause(0);
+      views[ring].push({ window, raster: yield* rasterise(parts, window) });
     }
   }
 
@@ -225,11 +227,10 @@ export async function bakeImpostor(given: readonly (PlantPart & { role?: Role })
       depths: new Float32Array(rows),
       counts: new Float32Array(rows),
     };
-    views[ring].forEach((view, side) =>
-      addView(parts, view, skyViews, atlas, firstRow * width + side * columns, profile),
-    );
+    for (const [side, view] of views[ring].entries())
+      yield* addView(parts, view, skyViews, atlas, firstRow * width + side * columns, profile);
     for (let row = firstRow; row < firstRow + rows; row++)
-      encodeRow(atlas.sums, row * width, (row + 1) * width, impostor);
+      yield encodeRow(atlas.sums, row * width, (row + 1) * width, impostor);
     const strip = fitStrip(profile);
     impostor.rings.push({
       heights: strip.rows.map((row) => views[ring][0].window.bottom + row * step),
@@ -238,7 +239,7 @@ export async function bakeImpostor(given: readonly (PlantPart & { role?: Role })
       vs: strip.rows.map((row) => (firstRow + row) / height),
     });
     firstRow += rows;
-    await pause(0);
+    yield;
   }
   return impostor;
 }

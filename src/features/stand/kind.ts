@@ -8,8 +8,8 @@ import { CASTER_GROUPS, type Casting } from './casters.ts';
 import { impostorEffects, impostorStrip } from './effects.ts';
 import type { MeshRequest, StandEngine } from './engine.ts';
 import type { ModelPart } from './models.ts';
+import type { PreparedKind } from './prepare.ts';
 import { blend, deriveShape, extentOf, type Recipe, type Shape } from './shape.ts';
-import { coveredWidths } from './trunk.ts';
 import { IMPOSTOR_LEVEL, type Drawn } from './view.ts';
 
 /** A level that keeps more than this share of the last one's triangles is not worth its draw calls. */
@@ -39,18 +39,11 @@ export class Kind implements Drawn, Casting {
   readonly #engine: StandEngine;
   readonly #undo: (() => void)[] = [];
 
-  /** `own` are the user's coarser models. */
-  constructor(
-    engine: StandEngine,
-    parts: readonly ModelPart[],
-    own: readonly ModelPart[][],
-    made: Levels,
-    range: number,
-  ) {
+  constructor(engine: StandEngine, { parts, own, levels: made, widths, range }: PreparedKind) {
     this.#engine = engine;
     this.parts = parts;
     this.fullRange = this.range = range;
-    this.widths = coveredWidths(parts, extentOf(parts));
+    this.widths = widths;
     const levels: Level[] = [];
     for (let i = 0; i < made.recipes.length; i++) {
       const given = i ? own[Math.min(i, own.length) - 1] : undefined;

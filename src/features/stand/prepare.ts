@@ -1,4 +1,6 @@
 /** Turns plantForest's options into woods, and into the levels of each kind. It leaves the scene as it is. */
+import { breathe, inSlices } from '../../core/slices.ts';
+import { eachIndex, eachItem } from '../../core/steps.ts';
 import { TALLEST_PLANT_METRES } from '../../core/units.ts';
 import type { SurveyedMaterial } from '../../scene/survey.ts';
 import { decodeLevels, type Levels } from './baked.ts';
@@ -9,7 +11,7 @@ import { checkSpot, DEFAULT_VIEW_METRES, perHectareOf, type CoverOptions, type P
 import type { Habit } from './scatter.ts';
 import { extentOf } from './shape.ts';
 import { mapDensity, meshHeights, type HeightAt } from './terrain.ts';
-import { measureTrunk } from './trunk.ts';
+import { coveredWidths, measureTrunk } from './trunk.ts';
 import { Woods } from './woods.ts';
 
 export interface PreparedKind {
@@ -18,6 +20,8 @@ export interface PreparedKind {
   own: ModelPart[][];
   levels: Levels;
   habit: Habit;
+  /** What `coveredWidths` measured. */
+  widths: Float32Array;
   range: number;
 }
 
@@ -115,7 +119,9 @@ export async function prepare(
     { name, options: kind, sources, perHectare }: Wanted,
     isTree: boolean,
   ): Promise<PreparedKind> => {
+    await breathe();
     const parts = await reader.read(sources, `${name}.model`);
+    await breathe();
     const own = await Promise.all(
       (kind.levels ?? []).map((model, i) => reader.read(take(model, `${name}.levels[${i}]`), `${name}.levels[${i}]`)),
     );
@@ -136,7 +142,7 @@ export async function prepare(
     options.onProgress?.(++done / (wantedTrees.length + wantedCover.length));
     const habit = {
       extent,
-      trunk: measureTrunk(parts, extent),
+      trunk: await inSlices(measureTrunk(parts, extent)),
       perHectare,
       scale,
       lean,
@@ -146,7 +152,8 @@ export async function prepare(
       followSlope: isTree ? 0 : followSlope,
     };
     const coverRange = kind.range ?? Math.min(COVER_METRES * Math.max(size / SMALL_METRES, 1), FARTHEST_COVER_METRES);
-    return { parts, own, levels, habit, range: isTree ? viewDistance : Math.min(coverRange, viewDistance) };
+    const widths = await inSlices(coveredWidths(parts, extent));
+    return { parts, own, levels, habit, widths, range: isTree ? viewDistance : Math.min(coverRange, viewDistance) };
   };
   const [trees, cover]: PreparedKind[][] = [[], []];
   for (const wanted of wantedTrees) trees.push(await prepareKind(wanted, true));
@@ -165,14 +172,18 @@ export async function prepare(
     [woods.treeScatter, wantedTrees],
     [woods.coverScatter, wantedCover],
   ] as const) {
-    kinds.forEach(({ name, options: { positions = [] }, matrices = new Float32Array() }, kind) => {
-      for (let at = 0; at < matrices.length; at += 16) scatter.list(kind, [...matrices.subarray(at, at + 16)]);
-      positions.forEach((spot, i) => {
-        const matrix = scatter.matrixAt(kind, checkSpot(name, spot));
-        if (!matrix) throw new RangeError(`plantForest: ${name}.positions[${i}] is off the terrain. Give it a y.`);
-        scatter.list(kind, matrix);
-      });
-    });
+    for (const [kind, { name, options, matrices = new Float32Array() }] of kinds.entries()) {
+      const listMatrix = (i: number): void => scatter.list(kind, [...matrices.subarray(16 * i, 16 * i + 16)]);
+      await inSlices(eachIndex(matrices.length / 16, listMatrix));
+      await inSlices(
+        eachItem(options.positions ?? [], (spot, i) => {
+          const matrix = scatter.matrixAt(kind, checkSpot(name, spot));
+          if (!matrix) throw new RangeError(`plantForest: ${name}.positions[${i}] is off the terrain. Give it a y.`);
+          scatter.list(kind, matrix);
+        }),
+      );
+    }
   }
+  await breathe();
   return { woods, trees, cover, replaced };
 }

@@ -1,6 +1,8 @@
 /** Draws a plant on the CPU, without perspective, so that levels are made alike on every engine and in Node. */
 import type { Look, Point } from '../../core/part.ts';
 import { rasteriseTriangle } from '../../core/raster.ts';
+import type { Work } from '../../core/slices.ts';
+import { eachIndex } from '../../core/steps.ts';
 import type { PlantPart } from './shape.ts';
 
 export interface Basis {
@@ -63,7 +65,7 @@ function project(
   return projected;
 }
 
-function drawPart({ geometry, look }: PlantPart, part: number, window: Window, raster: Raster): void {
+function drawPart({ geometry, look }: PlantPart, part: number, window: Window, raster: Raster): Work {
   const { indices, uvs } = geometry;
   const { columns, rows } = window;
   const { depths, parts, triangles, weights } = raster;
@@ -86,15 +88,16 @@ function drawPart({ geometry, look }: PlantPart, part: number, window: Window, r
     weights[2 * pixel] = s;
     weights[2 * pixel + 1] = t;
   };
-  for (; first < indices.length; first += 3) {
+  return eachIndex(indices.length / 3, (triangle) => {
+    first = 3 * triangle;
     a = indices[first];
     b = indices[first + 1];
     c = indices[first + 2];
     rasteriseTriangle(p[3 * a], p[3 * a + 1], p[3 * b], p[3 * b + 1], p[3 * c], p[3 * c + 1], columns, rows, visit);
-  }
+  });
 }
 
-export function rasterise(parts: readonly PlantPart[], window: Window): Raster {
+export function* rasterise(parts: readonly PlantPart[], window: Window): Work<Raster> {
   const count = window.columns * window.rows;
   const raster = {
     depths: new Float32Array(count).fill(-Infinity),
@@ -102,15 +105,15 @@ export function rasterise(parts: readonly PlantPart[], window: Window): Raster {
     triangles: new Uint32Array(count),
     weights: new Float32Array(2 * count),
   };
-  parts.forEach((part, i) => drawPart(part, i, window, raster));
+  for (const [i, part] of parts.entries()) yield* drawPart(part, i, window, raster);
   return raster;
 }
 
 /** The mean area of a plant's silhouette from the side and from above, in its own units. */
-export function silhouetteArea(
+export function* silhouetteArea(
   parts: readonly PlantPart[],
   { bottom, top, radius }: { bottom: number; top: number; radius: number },
-): number {
+): Work<number> {
   const VIEWS = [
     [0.3, 0],
     [2.4, -0.3],
@@ -118,12 +121,19 @@ export function silhouetteArea(
   ];
   // Room for cards that have grown past the outline.
   const halfWidth = 1.3 * radius;
-  const areas = VIEWS.map(([azimuth, elevation]) => {
+  let area = 0;
+  for (const [azimuth, elevation] of VIEWS) {
     const margin = radius * (0.3 + Math.abs(Math.sin(elevation)));
     const span = { bottom: bottom * Math.cos(elevation) - margin, top: top * Math.cos(elevation) + margin };
-    const { depths } = rasterise(parts, { ...basisOf(azimuth, elevation), ...span, halfWidth, columns: 64, rows: 96 });
+    const { depths } = yield* rasterise(parts, {
+      ...basisOf(azimuth, elevation),
+      ...span,
+      halfWidth,
+      columns: 64,
+      rows: 96,
+    });
     const covered = depths.reduce((sum, depth) => sum + +(depth > -Infinity), 0);
-    return (covered / depths.length) * 2 * halfWidth * (span.top - span.bottom);
-  });
-  return areas.reduce((sum, area) => sum + area) / areas.length;
+    area += (covered / depths.length) * 2 * halfWidth * (span.top - span.bottom);
+  }
+  return area / VIEWS.length;
 }

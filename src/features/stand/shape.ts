@@ -41,14 +41,18 @@ export const unmoved = (): Float32Array => Float32Array.of(1, 0, 0, 0, 0, 1, 0, 
 export function blend({ sources, weights }: Recipe, values: Float32Array, size: number): Float32Array {
   const blended = new Float32Array((sources.length / 3) * size);
   for (let i = 0; i < sources.length; i++) {
+    if (!weights[i]) continue;
     const at = Math.floor(i / 3) * size;
     for (let k = 0; k < size; k++) blended[at + k] += weights[i] * values[sources[i] * size + k];
   }
   return blended;
 }
 
-const positionsOf = (recipe: Recipe, positions: Float32Array): Float32Array =>
-  blend(recipe, positions, 3).map((value, i) => value + recipe.shifts[i]);
+function positionsOf(recipe: Recipe, positions: Float32Array): Float32Array {
+  const blended = blend(recipe, positions, 3);
+  for (let i = 0; i < blended.length; i++) blended[i] += recipe.shifts[i];
+  return blended;
+}
 
 export function derivePart(part: PlantPart, recipe: Recipe): PlantPart {
   const { positions, uvs } = part.geometry;

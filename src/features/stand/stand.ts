@@ -79,7 +79,7 @@ export class Stand extends Feature {
     this.#options = options;
     this.#woods = woods;
     this.#view = new ViewPicker(lens.eye, lens);
-    const draw = ({ parts, own, levels, range }: PreparedKind): Kind => new Kind(engine, parts, own, levels, range);
+    const draw = (prepared: PreparedKind): Kind => new Kind(engine, prepared);
     [this.#trees, this.#cover] = [trees.map(draw), cover.map(draw)];
     const kinds = [...this.#trees, ...this.#cover];
     this.#views = [...new Set(kinds.flatMap(({ views }) => views))];

@@ -1,3 +1,4 @@
+import type { Work } from '../../core/slices.ts';
 import { basisOf, isCutOut, rasterise } from './raster.ts';
 import type { Extent, PlantPart } from './shape.ts';
 
@@ -13,7 +14,7 @@ const [COLUMNS, ROWS, SIDES] = [128, 32, 6];
 /** Room for the sides between those looked from, for simplified levels and for wind. */
 const CORE_SHARE = 0.85;
 
-export function measureTrunk(parts: readonly PlantPart[], { top, radius }: Extent): Trunk {
+export function* measureTrunk(parts: readonly PlantPart[], { top, radius }: Extent): Work<Trunk> {
   const solid = parts.filter(({ look, leafy }) => look.alphaMode === 'opaque' || !(leafy || isCutOut(look)));
   const halfWidth = Math.min(radius, top / 12);
   const step = (2 * halfWidth) / COLUMNS;
@@ -22,7 +23,7 @@ export function measureTrunk(parts: readonly PlantPart[], { top, radius }: Exten
   const cores = new Float32Array(ROWS).fill(Infinity);
   for (let side = 0; side < SIDES; side++) {
     const window = { ...basisOf((Math.PI * side) / SIDES, 0), halfWidth, bottom: 0, top, columns: COLUMNS, rows: ROWS };
-    const { depths } = rasterise(solid, window);
+    const { depths } = yield* rasterise(solid, window);
     for (let row = 0; row < ROWS; row++) {
       const middle = row * COLUMNS + COLUMNS / 2;
       let [left, right] = [0, 0];
@@ -45,10 +46,10 @@ export function measureTrunk(parts: readonly PlantPart[], { top, radius }: Exten
 const BANDS = 8;
 
 /** How much a plant covers from the side, at even steps up its height, in shares of that height. */
-export function coveredWidths(parts: readonly PlantPart[], { top, radius }: Extent): Float32Array {
+export function* coveredWidths(parts: readonly PlantPart[], { top, radius }: Extent): Work<Float32Array> {
   const widths = new Float32Array(BANDS);
   for (let side = 0; top > 0 && side < 2; side++) {
-    const { depths } = rasterise(parts, {
+    const { depths } = yield* rasterise(parts, {
       ...basisOf(1.5 * side, 0),
       halfWidth: radius,
       bottom: 0,

@@ -2,6 +2,7 @@
 import type { Work } from '../../core/slices.ts';
 import type { EngineTexture } from '../../patch/effect.ts';
 import type { View } from '../../scene/host.ts';
+import type { BatchKind } from './batches.ts';
 import { Cascade, reachOf } from './cascades.ts';
 import { Casters } from './casters.ts';
 import type { ShadowMaps, SunEngine } from './engine.ts';
@@ -27,6 +28,7 @@ export class ViewerMaps {
   readonly #cascades: Cascade[];
   readonly #reaches = new Float32Array(4);
   readonly #toClip = new Float64Array(16);
+  readonly #coldKinds: (BatchKind | undefined)[] = [undefined, 'solid', 'cutout', 'veil'];
   #maps: ShadowMaps;
   #frames = 0;
   #disposed = false;
@@ -62,6 +64,7 @@ export class ViewerMaps {
       yield;
       if (this.#disposed) return true;
     }
+    yield* this.#warmingUp();
     let complete = true;
     for (const cascade of this.#cascades) {
       if (this.#disposed || !this.#follow()) return true;
@@ -74,6 +77,26 @@ export class ViewerMaps {
   dispose(): void {
     this.#disposed = true;
     this.#maps.dispose();
+  }
+
+  /** Compiles the passes, and then each kind of caster's program, in a step of its own. */
+  *#warmingUp(): Work {
+    const cascade = this.#cascades.at(-1)!;
+    for (const kind of this.#coldKinds.splice(0)) {
+      yield;
+      if (this.#disposed || !this.#follow()) return;
+      this.#cull(cascade);
+      const batches = this.casters.batches.filter((batch) => batch.kind === kind).slice(0, 1);
+      for (const batch of batches) batch.count = 1;
+      if (batches.length || !kind) this.#maps.draw(cascade.index, batches, [], this.#toClip);
+      cascade.redraw = 'now';
+    }
+    yield;
+  }
+
+  #cull(cascade: Cascade): void {
+    cascade.toClip(this.frame, this.#maps.halfDepth, this.#maps.topFirst, this.#toClip);
+    this.casters.cull(cascade, this.#toClip);
   }
 
   /** False while there is no sun to shade. */
@@ -95,8 +118,7 @@ export class ViewerMaps {
   }
 
   #draw(cascade: Cascade): boolean {
-    cascade.toClip(this.frame, this.#maps.halfDepth, this.#maps.topFirst, this.#toClip);
-    this.casters.cull(cascade, this.#toClip);
+    this.#cull(cascade);
     const drawn = this.#maps.draw(cascade.index, this.casters.batches, this.casters.meshes, this.#toClip);
     cascade.markDrawn(this.#frames, drawn);
     this.redraws[cascade.index]++;
