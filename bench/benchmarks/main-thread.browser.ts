@@ -19,8 +19,13 @@ async function longestTask<Result>(work: () => Promise<Result>): Promise<[ms: nu
     longestMs = Math.max(longestMs, performance.now() - lastMs);
     lastMs = performance.now();
   };
-  const timer = setInterval(beat);
-  const result = await work().finally(() => (beat(), clearInterval(timer)));
+  // Ahead of every task that is waiting, so that two of those are never counted as one.
+  let running = true;
+  const beatOn = (): void => {
+    if (running) void scheduler.postTask(() => (running && beat(), beatOn()), { delay: 1, priority: 'user-blocking' });
+  };
+  beatOn();
+  const result = await work().finally(() => (beat(), (running = false)));
   return [longestMs, result];
 }
 

@@ -56,7 +56,9 @@ export function certaintyAmong(materials: readonly Judged[], fileName: string): 
     const { role, look } = material;
     if (!isOfForest(role)) return GUESS;
     const agreeing = shareNamed(material, BORNE_OUT_BY[role]!);
-    if (isRole(look.declaredRole) || agreeing > 1 - DETAIL) return { isCertain: true, isSettled: true };
+    if (isRole(look.declaredRole)) return { isCertain: true, isSettled: true };
+    // Masonry is named as stone, and a kit's one atlas as wood. Neither is a metal, but nor is it rock or timber.
+    if (agreeing > 1 - DETAIL) return { isCertain: true, isSettled: isPlants || (role !== 'rock' && role !== 'wood') };
     // One material on both the grass and the rocks is neither.
     const isMixed = agreeing > DETAIL && shareNamed(material, [...MADE, 'rock']) > DETAIL;
     if (!isPlants || isMixed || (role === 'leaf' && !isWhole && !isPlainlyLeaves(material))) return GUESS;

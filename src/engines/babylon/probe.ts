@@ -1,10 +1,11 @@
+import type { AbstractEngine } from '@babylonjs/core/Engines/abstractEngine.js';
+import type { Engine } from '@babylonjs/core/Engines/engine.js';
 import { EffectRenderer, EffectWrapper } from '@babylonjs/core/Materials/effectRenderer.js';
 import type { BaseTexture } from '@babylonjs/core/Materials/Textures/baseTexture.js';
 import { RenderTargetTexture } from '@babylonjs/core/Materials/Textures/renderTargetTexture.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import { probeColor, probePoint } from '../../generated/texture/probe.ts';
 import { shaderText } from '../../patch/code.ts';
-import { gpuFinished } from '../../textures/fence.ts';
 import type { Image } from '../../core/part.ts';
 
 const fragmentShader = (wgsl: boolean): string =>
@@ -20,6 +21,19 @@ void main(void){
 vec3 at=${probePoint.name}(vUV*size.xy,size.x);
 gl_FragColor=${probeColor.name}(textureLod(map,at.xy,at.z),size.z>0.5);
 }`;
+
+/** On WebGL a texture's own `readPixels` holds the page until the GPU has finished all that it has been given. */
+async function readBack(engine: AbstractEngine, target: RenderTargetTexture): Promise<Uint8Array> {
+  if (engine.isWebGPU) return (await target.readPixels()) as Uint8Array;
+  const webGl = engine as Engine;
+  const { width, height } = target.getSize();
+  const data = new Uint8Array(4 * width * height);
+  webGl.bindFramebuffer(target.renderTarget!);
+  const reading = webGl._readPixelsAsync(0, 0, width, height, webGl._gl.RGBA, webGl._gl.UNSIGNED_BYTE, data);
+  webGl.unBindFramebuffer(target.renderTarget!);
+  await reading;
+  return data;
+}
 
 export async function probeTexture(
   scene: Scene,
@@ -48,9 +62,7 @@ export async function probeTexture(
     );
     engine.setAlphaMode(0);
     renderer.render(wrapper, target);
-    const { _gl: gl } = engine as { _gl?: WebGL2RenderingContext };
-    if (gl) await gpuFinished(gl);
-    return { width, height, data: (await target.readPixels()) as Uint8Array };
+    return { width, height, data: await readBack(engine, target) };
   } finally {
     for (const resource of [wrapper, renderer, target]) resource.dispose();
   }

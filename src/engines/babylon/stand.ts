@@ -80,18 +80,26 @@ function impostorMaterial(scene: Scene, name: string, like: Material): ReturnTyp
   const white = Object.assign(RawTexture.CreateRGBATexture(new Uint8Array(4).fill(255), 1, 1, scene, false), {
     hasAlpha: true,
   });
+  // Each setting would otherwise search all the scene's meshes.
+  const blockDirtyMechanism = true;
   let material: Material;
   if ('specularPower' in like) {
     // StandardMaterial lights in gamma space, so only another of its kind matches it.
     const { ambientColor, specularColor, specularPower, constructor } = like as StandardMaterial;
     material = Object.assign(new (constructor as typeof StandardMaterial)(name, scene), {
+      blockDirtyMechanism,
       diffuseTexture: white,
       ambientColor,
       specularColor,
       specularPower,
     });
   } else {
-    material = Object.assign(new PBRMaterial(name, scene), { albedoTexture: white, metallic: 0, roughness: 1 });
+    material = Object.assign(new PBRMaterial(name, scene), {
+      blockDirtyMechanism,
+      albedoTexture: white,
+      metallic: 0,
+      roughness: 1,
+    });
     const {
       ambientColor,
       metallicF0Factor,
@@ -115,6 +123,7 @@ function impostorMaterial(scene: Scene, name: string, like: Material): ReturnTyp
     alphaCutOff: 0.5,
     backFaceCulling: false,
     fogEnabled: like.fogEnabled,
+    blockDirtyMechanism: false,
   });
   return { material, dispose: () => (material.dispose(), white.dispose()) };
 }
