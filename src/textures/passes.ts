@@ -29,6 +29,8 @@ layout(location=0) out vec4 output0;layout(location=1) out vec4 output1;
 `;
 /** Browsers allow a page few contexts, so ours goes back once a burst of jobs is over. */
 const IDLE_MILLISECONDS = 5000;
+/** A strip that is drawn this quickly is followed by one twice as high. */
+const [FIRST_STRIP_ROWS, QUICK_STRIP_MS] = [8, 10];
 /** Two megabytes of the widest tile, which take a few milliseconds to copy. */
 const ROWS_A_READ = 256;
 
@@ -78,10 +80,11 @@ function link(gl: WebGL2RenderingContext, fragment: string): WebGLProgram {
   throw new Error(`A texture's shader did not compile: ${gl.getShaderInfoLog(shaders[1])}`);
 }
 
-/** A job's textures on the shared context. Other jobs may use the context between its reads. */
+/** A job's textures on the shared context. Other jobs may use the context between its steps. */
 interface Job extends Passes {
   gl: WebGL2RenderingContext;
-  programOf(pass: Pass): WebGLProgram;
+  /** Links a pass and makes its outputs, with nothing drawn yet. */
+  prepare(pass: Pass): { outputs: [WebGLTexture, WebGLTexture]; drawRows(first: number, count: number): void };
   readRows(texture: WebGLTexture, data: Uint8Array, first: number, count: number): void;
   end(): void;
 }
@@ -90,8 +93,6 @@ function beginJob(width: number, height: number): Job {
   const { gl, programs } = openContext();
   const textures: WebGLTexture[] = [];
   const framebuffer = gl.createFramebuffer();
-  gl.bindFramebuffer(gl.FRAMEBUFFER, framebuffer);
-  gl.viewport(0, 0, width, height);
 
   const create = (): WebGLTexture => {
     const texture = gl.createTexture();
@@ -104,11 +105,11 @@ function beginJob(width: number, height: number): Job {
     gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0 + slot, gl.TEXTURE_2D, texture, 0);
     return texture;
   };
-  const target = (slot: number): WebGLTexture => {
+  const target = (): WebGLTexture => {
     const texture = create();
     gl.texStorage2D(gl.TEXTURE_2D, 1, gl.RGBA8, width, height);
     gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR);
-    return attach(texture, slot);
+    return texture;
   };
 
   const upload: Passes['upload'] = (image) => {
@@ -117,23 +118,34 @@ function beginJob(width: number, height: number): Job {
     gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR);
     return texture;
   };
-  const programOf: Job['programOf'] = ({ uses, main }) =>
-    remember(programs, `${HEADER}${shaderText(uses, 'glsl')}void main(){output1=vec4(0.);${main}}`, (source) =>
-      link(gl, source),
+  const prepare: Job['prepare'] = ({ uses, main, values, inputs = [] }) => {
+    const source = `${HEADER}${shaderText(uses, 'glsl')}void main(){output1=vec4(0.);${main}}`;
+    const program = remember(programs, source, () => link(gl, source));
+    const locations = ['values', ...inputs.map((_, unit) => `input${unit}`)].map((name) =>
+      gl.getUniformLocation(program, name),
     );
+    const outputs: [WebGLTexture, WebGLTexture] = [target(), target()];
+    const drawRows = (first: number, count: number): void => {
+      gl.useProgram(program);
+      gl.uniform4f(locations[0], ...values);
+      inputs.forEach((input, unit) => {
+        gl.activeTexture(gl.TEXTURE0 + unit);
+        gl.bindTexture(gl.TEXTURE_2D, input);
+        gl.uniform1i(locations[1 + unit], unit);
+      });
+      gl.bindFramebuffer(gl.FRAMEBUFFER, framebuffer);
+      outputs.forEach(attach);
+      gl.drawBuffers([gl.COLOR_ATTACHMENT0, gl.COLOR_ATTACHMENT1]);
+      gl.viewport(0, 0, width, height);
+      gl.enable(gl.SCISSOR_TEST);
+      gl.scissor(0, first, width, count);
+      gl.drawArrays(gl.TRIANGLES, 0, 3);
+    };
+    return { outputs, drawRows };
+  };
   const draw: Passes['draw'] = (pass) => {
-    const { values, inputs = [] } = pass;
-    const program = programOf(pass);
-    gl.useProgram(program);
-    gl.uniform4f(gl.getUniformLocation(program, 'values'), ...values);
-    inputs.forEach((input, unit) => {
-      gl.activeTexture(gl.TEXTURE0 + unit);
-      gl.bindTexture(gl.TEXTURE_2D, input);
-      gl.uniform1i(gl.getUniformLocation(program, `input${unit}`), unit);
-    });
-    const outputs: [WebGLTexture, WebGLTexture] = [target(0), target(1)];
-    gl.drawBuffers([gl.COLOR_ATTACHMENT0, gl.COLOR_ATTACHMENT1]);
-    gl.drawArrays(gl.TRIANGLES, 0, 3);
+    const { outputs, drawRows } = prepare(pass);
+    drawRows(0, height);
     return outputs;
   };
   const readRows: Job['readRows'] = (texture, data, first, count) => {
@@ -153,7 +165,7 @@ function beginJob(width: number, height: number): Job {
     gl.deleteFramebuffer(framebuffer);
     for (const texture of textures) gl.deleteTexture(texture);
   };
-  return { gl, programOf, upload, draw, read, readRows, end };
+  return { gl, prepare, upload, draw, read, readRows, end };
 }
 
 /** Runs a job whose passes all draw `width` × `height` texels. Row 0 is at v = 0. */
@@ -166,17 +178,27 @@ export function runPasses<Result>(width: number, height: number, run: (passes: P
   }
 }
 
-/** The texels of the square textures that `run` returns. The page carries on while the GPU draws them. */
+/**
+ * The texels of the square textures that `run` returns. The page carries on while the GPU draws them, in strips,
+ * since an engine that asks the GPU anything waits for whatever it is drawing.
+ */
 export async function awaitPasses(
   size: number,
   run: (passes: Pick<Passes, 'draw'>) => WebGLTexture[],
 ): Promise<Uint8Array[]> {
   const job = beginJob(size, size);
   try {
-    // Every program first, since linking one waits for all that has been drawn.
-    run({ draw: (pass) => (job.programOf(pass), [{}, {}]) });
-    const textures = run(job);
-    await gpuFinished(job.gl, keepContext);
+    const prepared: ReturnType<Job['prepare']>[] = [];
+    const textures = run({ draw: (pass) => prepared[prepared.push(job.prepare(pass)) - 1].outputs });
+    for (const { drawRows } of prepared) {
+      for (let row = 0, rows = FIRST_STRIP_ROWS; row < size;) {
+        const startMs = performance.now();
+        drawRows(row, rows);
+        row += rows;
+        await gpuFinished(job.gl, keepContext);
+        if (performance.now() - startMs < QUICK_STRIP_MS) rows *= 2;
+      }
+    }
     const images = textures.map(() => new Uint8Array(4 * size * size));
     for (const [index, texture] of textures.entries()) {
       for (let row = 0; row < size; row += ROWS_A_READ) {
