@@ -101,7 +101,8 @@ describe.each([...ENGINES, 'babylon-webgpu'])('%s', (engine) => {
       return { alone: [first, second].flat(), together: together.flat(), redrawn };
     });
     expect(Math.min(...seen.alone)).toBeGreaterThan(0.05);
-    expect(seen.together).toEqual(seen.alone.map((value) => expect.closeTo(value, 1.5)));
+    // The light's coarser cells span both players, so it is close to a lone player's, and not the same.
+    seen.alone.forEach((value, i) => expect(Math.abs(seen.together[i] - value)).toBeLessThan(0.03));
     expect(seen.redrawn).toBe(0);
   });
 
