@@ -1,8 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { onStage } from '../support/index.ts';
-import { ENGINES } from './support.ts';
 
-describe.each([...ENGINES, 'babylon-webgpu'])('%s', (engine) => {
+describe.each(['babylon-webgl2', 'babylon-webgpu', 'three-webgl', 'three-webgpu'])('%s', (engine) => {
   const target = { target: engine, width: 16, height: 8 };
 
   test('mirrors and overlays share the light, two players have their own, and a still scene redraws nothing', async () => {

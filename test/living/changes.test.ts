@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { onStage } from '../support/index.ts';
-import { ENGINES } from './support.ts';
 
 const stops = (a, b) => Math.abs(Math.log2(a / b));
 
-describe.each(ENGINES)('%s', (engine) => {
+// An engine's scene is read by the same code on all its back ends.
+describe.each(['babylon-webgl2', 'three-webgl'])('%s', (engine) => {
   const target = { target: engine, width: 8, height: 8 };
 
   test('a roof, a bridge and a tunnel in the terrain all hide the sky', async () => {

@@ -2,7 +2,6 @@
 import { leafMap } from '../forest/scenes.ts';
 
 export const OPTIONS = { adaptation: false, quality: 'low' };
-export const ENGINES = ['babylon-webgl2', 'three-webgl', 'three-webgpu'];
 
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
