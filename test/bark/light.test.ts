@@ -86,6 +86,8 @@ test('bark is the same before and after lightForest, and in a clone', async () =
     const draw = () => look(stage, [0, 2, 0.6], 0.4);
     const alone = await draw();
     const forest = await stage.call('lightForest', { quality: 'low', adaptation: false });
+    // On three, the light is made finest about the camera once that has drawn.
+    await draw();
     await forest.settled();
     const barkFirst = await draw();
     await dress(stage, trunk, { species: 'oak' });
