@@ -54,6 +54,8 @@ export class Viewers {
   /** A round ends when a camera draws again. */
   #round = 0;
   #arrivals = 0;
+  /** The main viewer's camera has drawn in this very task, and so in this frame. */
+  #mainHasDrawn = false;
 
   /** The viewer whose light a shot takes. If that viewer's camera is the shot's, the viewer has been moved to it. */
   assign(shot: Shot, view: View, seesWorld: boolean, metresPerUnit: number): View {
@@ -67,10 +69,13 @@ export class Viewers {
     const [main] = this.all;
     const leader = main.camera && this.#uses.get(main.camera);
     const own = this.#ownedBy(shot.camera);
-    // A new camera is taken for a cut. If the old one draws again it was not, and the old one has its place back.
+    // A new camera that draws first is taken for a cut. If the old one draws again, it has its place back.
+    const isCut = isNew && !this.#mainHasDrawn;
     const leads =
-      !leader || use.rank > leader.rank || (use.rank === leader.rank && (isNew || use.since <= leader.since));
+      !leader || use.rank > leader.rank || (use.rank === leader.rank && (isCut || use.since <= leader.since));
     if (leads) {
+      if (!this.#mainHasDrawn) queueMicrotask(this.#endTask);
+      this.#mainHasDrawn = true;
       if (own !== main) this.#drop(own);
       return (copyView(view, main), main);
     }
@@ -83,6 +88,8 @@ export class Viewers {
   }
 
   readonly #arrive = (): Use => ({ rank: 0, since: this.#arrivals++, round: -1 });
+
+  readonly #endTask = (): void => void (this.#mainHasDrawn = false);
 
   #endRound(): void {
     this.#round++;

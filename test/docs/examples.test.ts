@@ -53,7 +53,7 @@ test('every example in the manual has the right types', () => {
   const compilerOptions = { noUnusedLocals: false, jsx: 'react-jsx' };
   writeFileSync(
     join(FOLDER, 'tsconfig.json'),
-    JSON.stringify({ extends: '../../tsconfig.json', compilerOptions, include: ['.'] }),
+    JSON.stringify({ extends: '../../tsconfig.json', compilerOptions, include: ['.', '../../src/**/*.d.ts'] }),
   );
   expect(examples.length).toBeGreaterThan(12);
   try {

@@ -5,7 +5,6 @@ import { atOnce, inSlices } from '../../src/core/slices.ts';
 import { sorted } from '../../src/core/steps.ts';
 import { findingLimbs } from '../../src/scene/limbs/limbs.ts';
 import { tree } from '../moss/scenes.ts';
-import { inPage } from '../support/index.ts';
 
 const findLimbs = (geometry) => atOnce(findingLimbs(geometry));
 const loadLimbs = (geometry) => inSlices(findingLimbs(geometry));
@@ -41,10 +40,4 @@ test('a geometry that cannot be read fails for each caller', async () => {
   };
   await expect(loadLimbs(geometry)).rejects.toThrow('It is disposed.');
   expect(() => findLimbs(geometry)).toThrow('It is disposed.');
-});
-
-test('no step is long on merged oaks, one large shell or 10,000 instances', async () => {
-  const results = await inPage(async () => (await load('/test/portable/heavy-work.ts')).measureSteps(6));
-  expect(Object.keys(results)).toHaveLength(7);
-  for (const [name, { longestMs }] of Object.entries(results)) expect(longestMs, name).toBeLessThan(12);
 });

@@ -52,9 +52,17 @@ test('players get their own viewers when they part, and share one when they meet
   expect(viewers.all).toHaveLength(1);
 });
 
-test('a cut to another camera moves the one viewer at once', () => {
+test('a cut to another camera moves the one viewer at once', async () => {
   const viewers = new Viewers();
   play(viewers, [at(1)]);
+  await Promise.resolve();
   expect(play(viewers, [at(300)], 1)).toEqual([300]);
   expect(viewers.all).toHaveLength(1);
+});
+
+test('a player who joins never takes the place of the first, even for a frame', () => {
+  const [viewers, first] = [new Viewers(), at(1)];
+  play(viewers, [first]);
+  play(viewers, [first, at(300)], 1);
+  expect(viewers.all.map(({ eye }) => eye[0])).toEqual([1, 300]);
 });
