@@ -14,6 +14,8 @@ type Handle = { dispose(): void; settled?(): Promise<void> };
 
 /** The longest that the page was kept from its next task while the work ran. No frame is drawn meanwhile. */
 async function longestTask<Result>(work: () => Promise<Result>): Promise<[ms: number, result: Result]> {
+  // Building the scene leaves garbage, which is not the work's.
+  globalThis.gc?.();
   let [longestMs, lastMs] = [0, performance.now()];
   const beat = (): void => {
     longestMs = Math.max(longestMs, performance.now() - lastMs);

@@ -16,6 +16,8 @@ const WATCHED_FRAMES = 8;
 const MOST_MOVERS = 256;
 /** A frame gives this long to new objects. A whole level that arrives at once takes several. */
 const ARRIVALS_MS = 3;
+/** A list of the scene's objects that seems unchanged is compared whole, at about this many a frame. */
+const COMPARED_A_FRAME = 4096;
 const VISITS_A_STEP = 128;
 
 /** An object of the scene. It is a mesh for as long as it has materials. */
@@ -83,7 +85,7 @@ export class Tracker {
   advance(): void {
     const { all } = this;
     this.frame++;
-    this.#followChildren(this.#root);
+    if (this.#isRootDue()) this.#followChildren(this.#root);
     this.#watched.forEach(this.#visitWatched);
     this.#movers.forEach(this.#visit);
     // A mesh of many instances overdraws the account, and the next frames pay.
@@ -107,6 +109,14 @@ export class Tracker {
       if (index % VISITS_A_STEP === 0 || tracked.instanceCount > VISITS_A_STEP) yield;
     }
     while (this.#settleSome()) yield;
+  }
+
+  /** Engines add at the end of their list, so a long one that ends as it did has almost never changed. */
+  #isRootDue(): boolean {
+    const known = this.#root.children;
+    const current = this.#host.childrenOf(this.#root.mesh);
+    const endsAsBefore = known.length === current.length && known.at(-1) === current.at(-1);
+    return !endsAsBefore || this.frame % Math.ceil(known.length / COMPARED_A_FRAME) === 0;
   }
 
   readonly #visitWatched = (tracked: Tracked): void => {

@@ -4,7 +4,8 @@ import { hashTriple } from '../../core/weld.ts';
 import type { Work } from '../../core/slices.ts';
 import { eachIndex, eachItem } from '../../core/steps.ts';
 import { append } from './mesh.ts';
-import { stationAt, type Spine, type Station } from './spine.ts';
+import { stationAt, type Spine } from './spine.ts';
+import type { Station } from './stations.ts';
 
 export interface Joint {
   /** The parent's surface normal where the limb leaves it. */
@@ -42,7 +43,7 @@ export function* findJoints(spines: readonly Spine[]): Work<Map<Spine, Joint>> {
       const { stations } = spine;
       yield* eachIndex(
         stations.length - 1,
-        (at) => visit({ spine, from: stations[at], to: stations[at + 1] }),
+        (at) => visit({ spine, from: stations.at(at), to: stations.at(at + 1) }),
         STRETCHES_A_STEP,
       );
     }

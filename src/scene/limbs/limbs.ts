@@ -54,14 +54,14 @@ const toPoint = ({ x, y, z }: Vec3): Point => [x, y, z];
 
 /** Carries angle zero along the limb without twist, and adds up its upright distance. */
 function orient(spine: Spine, joint: Joint | undefined, mainAxis: number): void {
-  const { axis } = spine.stations[0];
+  const { axis } = spine.stations.at(0);
   let top = perpendicular(joint && dot(joint.normal, axis) < 0.98 ? joint.normal : UP, axis);
   if (top.y < 0) top = top.mul(-1);
   let upright = spine.stem ? stationAt(spine.stem, spine.start).upright : 0;
-  for (const station of spine.stations) {
+  for (const [index, station] of spine.stations.toArray().entries()) {
     const step = toPoint(station.axis)[mainAxis] ** 2 * spine.spacing;
-    station.top = top = perpendicular(top, station.axis);
-    station.upright = upright + step / 2;
+    top = perpendicular(top, station.axis);
+    spine.stations.set(index, { ...station, top, upright: upright + step / 2 });
     upright += step;
   }
 }
@@ -71,7 +71,7 @@ function segmentsOf(spine: Spine, limb: number): LimbSegment[] {
   const segments: LimbSegment[] = [];
   let from = stationAt(spine, start);
   const tip = stationAt(spine, start + stations.length * spacing);
-  for (const to of [...stations.slice(1, -1), tip]) {
+  for (const to of [...stations.toArray().slice(1, -1), tip]) {
     if (length(to.centre.sub(from.centre)) < SEGMENT_RADII * from.radius && to !== tip) continue;
     const [startRadius, endRadius] = [from.radius, to.radius];
     segments.push({
@@ -126,14 +126,16 @@ function* analyse(geometry: Geometry, scale: Point): Work<Limbs> {
   const mesh = yield* weld(geometry, scale);
   const { spines, spineAt, distance } = yield* findSkeleton(mesh);
   const joints = yield* findJoints(spines);
-  const trunk = toPoint(spines[0]?.stations.reduce((sum, { axis }) => sum.add(axis), vec3(0)) ?? UP).map(Math.abs);
+  const trunk = toPoint(spines[0]?.stations.toArray().reduce((sum, { axis }) => sum.add(axis), vec3(0)) ?? UP).map(
+    Math.abs,
+  );
   const mainAxis = trunk.indexOf(Math.max(...trunk));
   // A loose tube counts its distance from the root as the crow flies.
   const headStarts = new Map<Spine, number>();
   const segments: LimbSegment[] = [];
   for (const [limb, spine] of spines.entries()) {
     orient(spine, joints.get(spine), mainAxis);
-    const fromRoot = length(spine.stations[0].centre.sub(spines[0].stations[0].centre));
+    const fromRoot = length(spine.stations.at(0).centre.sub(spines[0].stations.at(0).centre));
     headStarts.set(spine, spine.stem ? headStarts.get(spine.stem)! : fromRoot);
     segments.push(...segmentsOf(spine, limb));
     yield;
@@ -168,7 +170,7 @@ function* analyse(geometry: Geometry, scale: Point): Work<Limbs> {
     limbs.uprights[vertex] = upright;
     const joint = joints.get(spine);
     if (!joint) return;
-    const [base] = spine.stations;
+    const base = spine.stations.at(0);
     const above = dot(position.sub(joint.centre), joint.normal) - joint.parentRadius;
     // A limb that curls back has still left its parent.
     const travelled = (distance[point] - spine.start) / 4 - joint.parentRadius;

@@ -3,20 +3,11 @@ import { cross, dot, length, mix, normalize, vec3, type Vec3 } from '../../shadi
 import type { Work } from '../../core/slices.ts';
 import { UP } from './base.ts';
 import type { Ring, Rings } from './rings.ts';
-
-export interface Station {
-  centre: Vec3;
-  axis: Vec3;
-  /** Where the angle round the limb is zero. */
-  top: Vec3;
-  radius: number;
-  /** The part of the distance along this limb that runs with the tree's main axis. */
-  upright: number;
-}
+import { Stations, type Station } from './stations.ts';
 
 export interface Spine {
   /** The first lies half a spacing past `start`. */
-  stations: Station[];
+  stations: Stations;
   /** The distance from the shell's base at which the limb begins. */
   start: number;
   spacing: number;
@@ -103,7 +94,9 @@ export function* traceSpines({ rings, spacing }: Rings): Work<Map<Ring, Spine>> 
     const stem = first.parent && spineOf.get(first.parent);
     const sides = chain.some(isSide) ? chain.slice(chain.findIndex(isSide), chain.findLastIndex(isSide) + 1) : chain;
     const stations = stem && !isLimb(chain, spacing) ? [] : smooth(sides, spacing);
-    const spine = stations.length ? { stations, start: sides[0].level * spacing, spacing, stem } : stem;
+    const spine = stations.length
+      ? { stations: new Stations(stations), start: sides[0].level * spacing, spacing, stem }
+      : stem;
     if (spine) for (const ring of chain) spineOf.set(ring, spine);
     yield;
   }
@@ -114,12 +107,14 @@ export function* traceSpines({ rings, spacing }: Rings): Work<Map<Ring, Spine>> 
 export function stationAt({ stations, start, spacing }: Spine, distance: number): Station {
   const place = (distance - start) / spacing - 0.5;
   const within = Math.min(Math.max(place, 0), stations.length - 1);
-  const [a, b] = [stations[Math.floor(within)], stations[Math.ceil(within)]];
+  const [a, b] = [stations.at(Math.floor(within)), stations.at(Math.ceil(within))];
   const share = within - Math.floor(within);
   const axis = dot(a.axis, b.axis) > -0.9 ? normalize(mix(a.axis, b.axis, share)) : a.axis;
   const beyond = (place - within) * spacing;
   const pace =
-    stations.length > 1 ? stations.at(place < 0 ? 1 : -1)!.upright - stations.at(place < 0 ? 0 : -2)!.upright : 0;
+    beyond && stations.length > 1
+      ? stations.at(place < 0 ? 1 : -1).upright - stations.at(place < 0 ? 0 : -2).upright
+      : 0;
   return {
     centre: mix(a.centre, b.centre, share).add(axis.mul(beyond)),
     axis,
