@@ -19,7 +19,7 @@ const LEAST_COUNT = 4;
 /** The sine of the most that a card leans. */
 const MOST_LEAN = 0.2;
 /** Each triangle is cut this many times along a side. */
-const CUTS = 20;
+const CUTS = 14;
 /** A picture says nothing of how deep its solid parts are. They are given an optical depth of 3. */
 const MOST_COVERAGE = 0.95;
 
@@ -69,7 +69,7 @@ const mean = (values: number[]): number => values.reduce((sum, value) => sum + v
 
 const CUT_TRIANGLE = cutTriangle(CUTS);
 /** Where a piece's coverage is read. */
-const SAMPLES = cutTriangle(4).map((corners) => [0, 1].map((i) => mean(corners.map((at) => at[i]))));
+const SAMPLES = cutTriangle(6).map((corners) => [0, 1].map((i) => mean(corners.map((at) => at[i]))));
 
 /** A small triangle of a card. Across runs from −1 to 1, and up from 0 to 1. */
 interface Piece {

@@ -9,6 +9,8 @@ export const POINT = 8;
 /** A mesh that needs more points than this is sampled afresh for each window, where most of it is out of range. */
 const MAX_KEPT_POINTS = 1 << 17;
 const MIN_KEPT_POINTS = 512;
+/** Each kept set of points is this much larger than the last. */
+export const SET_SIZE_RATIO = 1.3;
 const PIXELS = [64, 256];
 
 interface KeptPoints {
@@ -69,10 +71,10 @@ export class Shape {
   /** At least `count` even samples of the whole mesh, less those that alpha removes; undefined if that is too many. */
   points(count: number): KeptPoints | undefined {
     if (count * this.coverage > MAX_KEPT_POINTS) return undefined;
-    // A set for each power of two, so that what an instance gets does not depend on what others have asked for.
-    const power = Math.ceil(Math.log2(Math.max(count, MIN_KEPT_POINTS)));
+    // Sets come in fixed sizes, so that what an instance gets does not depend on what others have asked for.
+    const power = Math.ceil(Math.log(Math.max(count, MIN_KEPT_POINTS)) / Math.log(SET_SIZE_RATIO));
     if (!this.kept[power]) {
-      const points = this.sample(this.area / 2 ** power);
+      const points = this.sample(this.area / SET_SIZE_RATIO ** power);
       this.kept[power] = { points, meanAlpha: (totalCoverage(points) * POINT) / points.length };
     }
     return this.kept[power];

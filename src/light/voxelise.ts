@@ -17,7 +17,7 @@ import {
   type Terrain,
 } from './grid.ts';
 import { depositListed, type Deposit } from './listed.ts';
-import { POINT } from './shape.ts';
+import { POINT, SET_SIZE_RATIO } from './shape.ts';
 import { extinctionArea } from './silhouette.ts';
 import { IDENTITY } from './triangles.ts';
 import { axisScales, overlaps, type Instance, type World } from './world.ts';
@@ -54,7 +54,9 @@ function depositInstance({ shape, matrix }: Instance, terrain: Terrain, areaPerP
   const kept = shape.points(wanted);
   const points = kept?.points ?? shape.sample(areaPerPoint, matrix, terrain);
   const m = kept ? matrix : IDENTITY;
-  const stride = kept ? Math.max(1, points.length / POINT / (wanted * shape.coverage)) : 1;
+  const surplus = points.length / POINT / (wanted * shape.coverage);
+  // Leaving points out makes the rest uneven, which opens holes in walls. Only a set that is far too large is thinned.
+  const stride = kept && surplus > SET_SIZE_RATIO ** 2 ? surplus : 1;
   const perPoint = kept ? (stride * POINT) / points.length / kept.meanAlpha : 1 / (wanted * shape.coverage);
   // By its place and not its turn, so that the order of meshes and instances changes nothing.
   for (

@@ -22,7 +22,14 @@ test('wrap moves light round the terminator and adds none', () => {
 });
 
 test('a leaf under even light passes no more than its transmittance, and is brightest against the light', () => {
-  const surface = (view) => ({ normal: vec3(0, 1, 0), view, albedo: vec3(0), metalness: 0, transmittance: vec3(1) });
+  const surface = (view) => ({
+    normal: vec3(0, 1, 0),
+    view,
+    albedo: vec3(0),
+    metalness: 0,
+    transmittance: vec3(1),
+    foliage: 1,
+  });
   const radiance = (view) => 4 * Math.PI * meanOverSphere((toLight) => leafLobes(surface(view), THIN_LEAF, toLight).x);
   // Equal steps of the squared cosine weigh each view by its share of the flux.
   const views = Array.from({ length: 16 }, (_, i) => vec3(Math.sqrt(1 - (i + 0.5) / 16), Math.sqrt((i + 0.5) / 16), 0));

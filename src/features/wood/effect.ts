@@ -30,7 +30,7 @@ function woodEffect(recipe: WoodRecipe): Effect {
   const bare: Effect = {
     kind: 'base',
     inherent: true,
-    role: 'wood',
+    role: recipe.cut === 'log' ? 'bark' : 'wood',
     attributes: placerOf(recipe),
     steps: {
       vertex: [woodVertex],
