@@ -34,10 +34,11 @@ async function longestTask<Result>(work: () => Promise<Result>): Promise<[ms: nu
 /** Of the main thread alone, without the wait for the GPU. */
 async function frameTimes(stage: Stage, frames: number): Promise<number[]> {
   const times = [];
-  for (let frame = 0; frame < frames; frame++) {
+  // As many again come first, uncounted, while the browser optimises the code that they run.
+  for (let frame = -frames; frame < frames; frame++) {
     const startMs = performance.now();
     stage.render();
-    times.push(performance.now() - startMs);
+    if (frame >= 0) times.push(performance.now() - startMs);
     await stage.finish();
   }
   return times;

@@ -1,8 +1,8 @@
 import type { AbstractEngine } from '@babylonjs/core/Engines/abstractEngine.js';
 import type { Engine } from '@babylonjs/core/Engines/engine.js';
+import type { RenderTargetWrapper } from '@babylonjs/core/Engines/renderTargetWrapper.js';
 import { EffectRenderer, EffectWrapper } from '@babylonjs/core/Materials/effectRenderer.js';
 import type { BaseTexture } from '@babylonjs/core/Materials/Textures/baseTexture.js';
-import { RenderTargetTexture } from '@babylonjs/core/Materials/Textures/renderTargetTexture.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import { probeColor, probePoint } from '../../generated/texture/probe.ts';
 import { shaderText } from '../../patch/code.ts';
@@ -23,14 +23,14 @@ gl_FragColor=${probeColor.name}(textureLod(map,at.xy,at.z),size.z>0.5);
 }`;
 
 /** On WebGL a texture's own `readPixels` holds the page until the GPU has finished all that it has been given. */
-async function readBack(engine: AbstractEngine, target: RenderTargetTexture): Promise<Uint8Array> {
-  if (engine.isWebGPU) return (await target.readPixels()) as Uint8Array;
+async function readBack(engine: AbstractEngine, target: RenderTargetWrapper): Promise<Uint8Array> {
+  const { width, height } = target;
+  if (engine.isWebGPU) return (await engine._readTexturePixels(target.texture!, width, height)) as Uint8Array;
   const webGl = engine as Engine;
-  const { width, height } = target.getSize();
   const data = new Uint8Array(4 * width * height);
-  webGl.bindFramebuffer(target.renderTarget!);
+  webGl.bindFramebuffer(target);
   const reading = webGl._readPixelsAsync(0, 0, width, height, webGl._gl.RGBA, webGl._gl.UNSIGNED_BYTE, data);
-  webGl.unBindFramebuffer(target.renderTarget!);
+  webGl.unBindFramebuffer(target);
   await reading;
   return data;
 }
@@ -52,7 +52,8 @@ export async function probeTexture(
     samplerNames: ['map'],
   });
   const renderer = new EffectRenderer(engine);
-  const target = new RenderTargetTexture('oldgrowthProbe', { width, height }, scene, { generateDepthBuffer: false });
+  // A RenderTargetTexture would search all the scene's meshes as it is made, and again as it is disposed.
+  const target = engine.createRenderTargetTexture({ width, height }, { generateDepthBuffer: false });
   try {
     await wrapper.effect.whenCompiledAsync();
     // `gammaSpace` is false for linear data, and for a texture that the GPU decodes.

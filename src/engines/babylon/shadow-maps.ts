@@ -7,7 +7,6 @@ import type { RenderTargetWrapper } from '@babylonjs/core/Engines/renderTargetWr
 import { DrawWrapper } from '@babylonjs/core/Materials/drawWrapper.js';
 import type { Effect } from '@babylonjs/core/Materials/effect.js';
 import type { BaseTexture } from '@babylonjs/core/Materials/Textures/baseTexture.js';
-import { RenderTargetTexture } from '@babylonjs/core/Materials/Textures/renderTargetTexture.js';
 import { ThinTexture } from '@babylonjs/core/Materials/Textures/thinTexture.js';
 import { Viewport } from '@babylonjs/core/Maths/math.viewport.js';
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
@@ -47,7 +46,7 @@ function clamped<Kind extends ThinTexture>(texture: Kind): Kind {
 }
 
 export class BabylonMaps implements ShadowMaps<AbstractMesh> {
-  readonly ranges: RenderTargetTexture;
+  readonly ranges: ThinTexture;
   readonly halfDepth: boolean;
   /** On WebGPU Babylon turns a target over, to match WebGL. */
   readonly topFirst = false;
@@ -61,7 +60,7 @@ export class BabylonMaps implements ShadowMaps<AbstractMesh> {
   readonly #spare: RenderTargetWrapper;
   readonly #tiles: Viewport[];
   readonly #sampler: PlainSampler | undefined;
-  readonly #passes: { quad: Drawable; source: ThinTexture; target: RenderTargetTexture; readsDepths: boolean }[] = [];
+  readonly #passes: { quad: Drawable; source: ThinTexture; target: RenderTargetWrapper; readsDepths: boolean }[] = [];
   readonly #effects = new Map<BatchKind, Effect>();
   readonly #batches = new Map<object, Drawable>();
   readonly #deformed: DeformedCasters;
@@ -95,17 +94,16 @@ export class BabylonMaps implements ShadowMaps<AbstractMesh> {
       const options = {
         type: Constants.TEXTURETYPE_HALF_FLOAT,
         format: Constants.TEXTUREFORMAT_RG,
+        samplingMode: Constants.TEXTURE_BILINEAR_SAMPLINGMODE,
         generateDepthBuffer: false,
       };
-      const target = clamped(
-        new RenderTargetTexture('oldgrowth', { width: (size * tiles) / CELL, height: size / CELL }, scene, options),
-      );
+      const target = engine.createRenderTargetTexture({ width: (size * tiles) / CELL, height: size / CELL }, options);
       const position = new VertexBuffer(engine, [-1, -1, 3, -1, -1, 3], 'position', { size: 2 });
       const quad = drawable(engine, rangeEffect(engine, pass), { position }, Uint16Array.of(0, 1, 2));
       this.#passes.push({ quad, source, target, readsDepths: pass.readsDepths });
-      source = target;
+      source = clamped(new ThinTexture(target.texture));
     }
-    this.ranges = source as RenderTargetTexture;
+    this.ranges = source;
   }
 
   draw(tile: number, batches: readonly Batch[], meshes: readonly AbstractMesh[], toClip: Float64Array): boolean {
@@ -137,11 +135,11 @@ export class BabylonMaps implements ShadowMaps<AbstractMesh> {
     engine.unBindFramebuffer(this.#atlas, true);
 
     for (const { quad, source, target, readsDepths } of this.#passes) {
-      this.#bind(target.renderTarget!, tile, this.#size / CELL);
+      this.#bind(target, tile, this.#size / CELL);
       this.#enable(quad).setTexture('source', source);
       this.#sampler?.use(readsDepths);
       engine.drawElementsType(Constants.MATERIAL_TriangleFillMode, 0, 3);
-      engine.unBindFramebuffer(target.renderTarget!, true);
+      engine.unBindFramebuffer(target, true);
     }
     // WebGPU writes buffers before it runs any pass, so the next tile's instances would replace this one's.
     if (engine.isWebGPU) engine.flushFramebuffer();
