@@ -1,6 +1,7 @@
 /** Keeps one channel's values for one geometry in step with its vertices. */
 import type { Channel } from './channels.ts';
 import { hashNumbers } from '../core/maths.ts';
+import { serialOf } from '../core/serial.ts';
 import type { Geometry, Point } from '../core/part.ts';
 import { atOnce, inSlices, type Work } from '../core/slices.ts';
 
@@ -27,6 +28,12 @@ interface Result {
   firsts: number[];
 }
 
+/** A shape that only moved within a batch's buffers is not computed again. */
+const contentKey = ({ positions, indices }: Geometry): string =>
+  [positions.length, hashNumbers(0, positions), hashNumbers(0, indices ?? [])].join();
+/** Any other mesh has one shape, which may be too large to hash within a frame. */
+const identityKey = (geometry: Geometry): string => `${serialOf(geometry)}`;
+
 const arriving = new Set<Promise<unknown>>();
 
 /** Resolves when every value that has been asked for is there, with whether any was awaited. Rejects if one could not be computed. */
@@ -42,7 +49,6 @@ export class VertexValues {
   /** Goes up when `array` must be uploaded again. */
   version = 0;
   readonly #channel: Channel;
-  /** By content, so that a shape that only moved within the buffers is not computed again. */
   #results = new Map<string, Result>();
   #seenEdition = NaN;
   #computedEdition = NaN;
@@ -64,15 +70,22 @@ export class VertexValues {
     if (!rested && !resized && !reader.isBatch(mesh)) return;
     this.#computedEdition = edition;
     if (resized) this.array = new Float32Array(length);
-    this.#compute(reader.shapes(mesh, this.#channel.painted ? material : undefined), reader.scale(mesh));
+    this.#compute(
+      reader.shapes(mesh, this.#channel.painted ? material : undefined),
+      reader.scale(mesh),
+      reader.isBatch(mesh) ? contentKey : identityKey,
+    );
   }
 
-  #compute(shapes: readonly { first: number; geometry: Geometry }[], scale: Point): void {
+  #compute(
+    shapes: readonly { first: number; geometry: Geometry }[],
+    scale: Point,
+    keyOf: (geometry: Geometry) => string,
+  ): void {
     const known = this.#results;
     this.#results = new Map();
     for (const { first, geometry } of shapes) {
-      const { positions, indices = [] } = geometry;
-      const key = [positions.length, hashNumbers(0, positions), hashNumbers(0, indices)].join();
+      const key = keyOf(geometry);
       if (!this.#results.has(key))
         this.#results.set(key, Object.assign(known.get(key) ?? this.#start(key, geometry, scale), { firsts: [] }));
       const { arrays, firsts } = this.#results.get(key)!;
