@@ -7,6 +7,9 @@ export function hashNumbers(hash: number, numbers: ArrayLike<number>, count: num
   return hash & 0x3fffffff;
 }
 
+export const mean = (values: readonly number[]): number =>
+  values.reduce((sum, value) => sum + value, 0) / values.length;
+
 /** `world` × each of the first `count` matrices in `instances`. */
 export function placeInstances(world: ArrayLike<number>, instances: ArrayLike<number>, count: number): Float32Array {
   const placed = new Float32Array(count * 16);

@@ -2,6 +2,7 @@
  * Gives a far tree's billboard the body of a tree. A flat, upright card would hide none of the sky overhead, and its
  * shade would turn as it turns to the camera.
  */
+import { mean } from '../core/maths.ts';
 import type { Geometry } from '../core/part.ts';
 import { remember } from '../core/remember.ts';
 import { cornersOf } from '../core/weld.ts';
@@ -64,8 +65,6 @@ const cutTriangle = (cuts: number): Weights[][] =>
     const [s, t] = [i % cuts, Math.floor(i / cuts)];
     return [0, 1, 2].map((k) => [s + (k & 1), t + (k >> 1)].map((at) => (s + t < cuts ? at / cuts : 1 - at / cuts)));
   });
-
-const mean = (values: number[]): number => values.reduce((sum, value) => sum + value) / values.length;
 
 const CUT_TRIANGLE = cutTriangle(CUTS);
 /** Where a piece's coverage is read. */

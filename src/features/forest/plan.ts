@@ -1,4 +1,5 @@
 /** Decides, from a survey, what lightForest does with each material. */
+import { mean } from '../../core/maths.ts';
 import type { Geometry } from '../../core/part.ts';
 import { SOLID_CROWN, taggedLeaf, THIN_LEAF, type LeafOptics } from '../../scene/effects/leaf.ts';
 import { repairsFor, type Role } from '../../scene/roles/classify.ts';
@@ -24,7 +25,6 @@ function darkensRoot({ positions, colors }: Geometry): boolean {
   for (let i = 0; i < positions.length; i += step)
     samples.push([positions[i + 1], colors[i] + colors[i + 1] + colors[i + 2]]);
   const shades = samples.sort((a, b) => a[0] - b[0]).map(([, shade]) => shade);
-  const mean = (values: number[]): number => values.reduce((sum, value) => sum + value, 0) / values.length;
   return mean(shades.slice(0, Math.ceil(shades.length / 10))) < 0.8 * mean(shades);
 }
 
