@@ -1,13 +1,13 @@
 import type { PatchTexture } from './effect.ts';
 import type { Patch } from './patch.ts';
 import { remember } from '../core/remember.ts';
-import type { DataTexture } from '../core/texture.ts';
+import { boxesSince, type DataTexture, type TexelBox } from '../core/texture.ts';
 
 /** How one engine holds a `DataTexture`. */
 export interface TextureUploader<Native> {
   create(texture: DataTexture): Native;
-  /** New texels at the same size. */
-  update(native: Native, texture: DataTexture): void;
+  /** New texels at the same size. If there are `boxes`, the array is the same and nothing else in it has changed. */
+  update(native: Native, texture: DataTexture, boxes: readonly TexelBox[] | undefined): void;
   dispose(native: Native): void;
 }
 
@@ -56,7 +56,7 @@ export class TextureCache<Native> {
     let upload = this.#uploads.get(texture);
     if (upload?.version === version) return upload;
     if (upload?.width === width && upload.height === height && upload.depth === depth) {
-      this.#uploader.update(upload.native, texture);
+      this.#uploader.update(upload.native, texture, boxesSince(texture, upload.version));
       upload.version = version;
       return upload;
     }

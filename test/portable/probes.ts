@@ -12,7 +12,7 @@ const PIXEL_SIZE = {
   returns: Outgoing,
 };
 
-async function patcherOf({ family, target, scene }) {
+export async function patcherOf({ family, target, scene }) {
   if (family === 'babylon') return (await import('../../src/engines/babylon/host.ts')).hostOf(scene).patcher;
   if (target === 'three-webgl') return (await import('../../src/engines/three/patcher.ts')).patcher;
   return (await import('../../src/engines/three-webgpu/patcher.ts')).patcher;

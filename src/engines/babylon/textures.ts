@@ -5,6 +5,8 @@ import { RawTexture3D } from '@babylonjs/core/Materials/Textures/rawTexture3D.js
 import type { Scene } from '@babylonjs/core/scene.js';
 import { TextureCache } from '../../patch/bindings.ts';
 import { ANISOTROPY } from '../../core/texture.ts';
+import { uploadBoxes } from '../device.ts';
+import { gpuOf } from './device.ts';
 
 export function createTextureCache(scene: Scene): TextureCache<BaseTexture> {
   return new TextureCache<BaseTexture>({
@@ -23,7 +25,14 @@ export function createTextureCache(scene: Scene): TextureCache<BaseTexture> {
       scene.resetCachedMaterial();
       return texture;
     },
-    update(texture, { data }) {
+    update(texture, { data }, boxes) {
+      // After a lost context Babylon uploads the array that it was last given, which has the boxes too.
+      if (boxes)
+        return uploadBoxes(
+          gpuOf(scene.getEngine()),
+          texture.getInternalTexture()!._hardwareTexture!.underlyingResource,
+          boxes,
+        );
       (texture as RawTexture).update(data);
       // Uploading unbinds a texture that the next draw might have counted on.
       scene.resetCachedMaterial();

@@ -23,7 +23,7 @@ import type { Work } from '../../core/slices.ts';
 import { gpuNameOf } from '../device.ts';
 import { fingerprint, instanceCount, isShown, readInstances, shapeVersion } from './geometry.ts';
 import { DirectionalLights, type SunLike } from './lights.ts';
-import { textures } from './textures.ts';
+import { textures, uploadsTo } from './textures.ts';
 import { describeMaterial, describeTexture } from './materials.ts';
 
 /** What the two renderers have in common. */
@@ -70,6 +70,7 @@ export abstract class ThreeHost<Renderer extends AnyRenderer> implements SceneHo
   constructor(scene: Scene, renderer: Renderer) {
     this.scene = scene;
     this.renderer = renderer;
+    uploadsTo(renderer);
     this.context = new SceneContext(this);
   }
 
