@@ -104,10 +104,7 @@ export interface Veil {
   show(shown: boolean): void;
 }
 
-export interface GltfOptions extends ShadowRoles {
-  /** Default true. Without mips a masked leaf keeps its exact coverage, and shimmers. */
-  mipmaps?: boolean;
-}
+export type GltfOptions = ShadowRoles;
 
 export interface Model<Mesh> {
   meshes: Mesh[];

@@ -1,9 +1,10 @@
-import { access, mkdir, readFile, writeFile } from 'node:fs/promises';
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { Option, program } from 'commander';
 import { TARGETS, type Target } from '../../demo/stage/types.ts';
+import { readFloatImage } from '../../src/assets/image/float.ts';
+import { createIO } from '../../src/assets/model/read.ts';
 import { onStage } from '../browser/run.ts';
-import { fileUrl } from '../browser/session.ts';
 import { runCommand } from '../command.ts';
 import type { Stand } from './render.ts';
 
@@ -13,11 +14,12 @@ interface Options {
   stock?: boolean;
   softSun?: boolean;
   planted?: boolean;
+  untagged?: boolean;
 }
 
 /** 256 samples in each of the 32 × 18 blocks. */
 const SIZE = { width: 512, height: 288 };
-const STAND_FIELDS = ['skyRadiance', 'sunIrradiance', 'toSun', 'verticalFovDegrees', 'views'];
+const STAND_FIELDS = ['sunIrradiance', 'toSun', 'verticalFovDegrees', 'views'];
 
 /** npm runs scripts from the project's root; paths are meant from where the user stands. */
 const fromCaller = (...path: string[]) => resolve(process.env.INIT_CWD ?? '', ...path);
@@ -25,8 +27,19 @@ const fromCaller = (...path: string[]) => resolve(process.env.INIT_CWD ?? '', ..
 async function readStand(file: string): Promise<Stand> {
   const stand = JSON.parse(new TextDecoder().decode(await readFile(file)));
   const missing = STAND_FIELDS.filter((field) => stand[field] === undefined);
+  if (!stand.sky && !stand.skyRadiance) missing.push('sky or skyRadiance');
   if (missing.length) throw new Error(`${file} lacks ${missing.join(', ')}.`);
-  return stand;
+  if (!stand.sky) return stand;
+  const name = resolve(dirname(file), stand.sky);
+  return { ...stand, sky: await readFloatImage({ name, bytes: await readFile(name) }) };
+}
+
+/** Most trees that people download do not say how much light their leaves pass. */
+async function withoutTransmission(model: Uint8Array): Promise<Uint8Array> {
+  const io = createIO();
+  const document = await io.readBinary(model);
+  document.disposeExtension('KHR_materials_diffuse_transmission');
+  return io.writeBinary(document);
 }
 
 program
@@ -38,15 +51,17 @@ program
   .option('--stock', 'leave lightForest out')
   .option('--soft-sun', 'add softSun')
   .option('--planted', 'draw the plants through plantForest')
-  .action(async (folder: string, { engine, out, stock = false, softSun = false, planted = false }: Options) => {
+  .option('--untagged', "strip the leaves' KHR_materials_diffuse_transmission")
+  .action(async (folder: string, options: Options) => {
+    const { engine, out, stock = false, softSun = false, planted = false } = options;
     const stand = await readStand(fromCaller(folder, 'stand.json'));
-    const model = fromCaller(folder, 'stand.glb');
-    await access(model);
+    const tagged = new Uint8Array(await readFile(fromCaller(folder, 'stand.glb')));
+    const model = options.untagged ? await withoutTransmission(tagged) : tagged;
     const frames = await onStage(
       { target: engine, ...SIZE },
       async (stage, job) =>
         (await load<typeof import('./render.ts')>('/tools/truth/render.ts')).renderStand(stage, job),
-      { stand, url: await fileUrl(model), stock, softSun, planted },
+      { stand, model, stock, softSun, planted },
     );
     await mkdir(dirname(fromCaller(out)), { recursive: true });
     await writeFile(fromCaller(out), JSON.stringify(frames));

@@ -1,8 +1,12 @@
 import type { Forest, Stand as Planted } from 'oldgrowth/babylon';
-import type { Picture, Stage, Vec3 } from '../../demo/stage/index.ts';
+import type { Picture, Sky, Stage, Vec3 } from '../../demo/stage/index.ts';
+import { resizePanorama, samplePanorama, type Panorama } from '../../src/pbr/panorama.ts';
+import { vec3 } from '../../src/shading/gpu.ts';
 
 export interface Stand {
-  skyRadiance: Vec3;
+  /** One of these two. */
+  sky?: Panorama;
+  skyRadiance?: Vec3;
   sunIrradiance: Vec3;
   toSun: Vec3;
   verticalFovDegrees: number;
@@ -11,7 +15,7 @@ export interface Stand {
 
 export interface Job {
   stand: Stand;
-  url: string;
+  model: Uint8Array;
   stock: boolean;
   softSun: boolean;
   planted: boolean;
@@ -28,6 +32,20 @@ const SHADOW_MARGIN = 60;
 /** Metres towards the sun within which things cast shadows. */
 const SHADOW_DEPTH = 200;
 
+/** As many texels round the horizon as the stage's environment maps have, so that each takes a mean and not a point. */
+const SKY_TEXELS = 64;
+
+export function skyOf({ sky, skyRadiance }: Pick<Stand, 'sky' | 'skyRadiance'>): Sky {
+  if (!sky) return { radiance: skyRadiance! };
+  const small = resizePanorama(sky, SKY_TEXELS);
+  return {
+    radiance(direction) {
+      const { x, y, z } = samplePanorama(small, vec3(...direction));
+      return [x, y, z];
+    },
+  };
+}
+
 function blocksOf(picture: Picture): number[] {
   const side = picture.width / BLOCKS_WIDE;
   return Array.from({ length: BLOCKS_WIDE * BLOCKS_HIGH }, (_, i) =>
@@ -42,12 +60,11 @@ function sphereAround(views: Stand['views']): { centre: Vec3; radius: number } {
   return { centre: [x, y, z], radius: reach + SHADOW_MARGIN };
 }
 
-export async function renderStand(stage: Stage, { stand, url, stock, softSun, planted }: Job): Promise<Frames> {
+export async function renderStand(stage: Stage, { stand, model, stock, softSun, planted }: Job): Promise<Frames> {
   const fov = (stand.verticalFovDegrees * Math.PI) / 180;
   const shadow = { ...sphereAround(stand.views), depth: SHADOW_DEPTH, size: SHADOW_TEXELS, frozen: true };
-  // The path tracer cuts each leaf out at full resolution, so mips would only thin the crowns.
-  await stage.addGltf(url, { mipmaps: false });
-  stage.setSky({ radiance: stand.skyRadiance });
+  await stage.addGltf(model);
+  stage.setSky(skyOf(stand));
   const sun = { direction: stand.toSun, irradiance: stand.sunIrradiance, shadow };
   stage.setSun(sun);
   stage.setCamera({ ...stand.views[0], fov });

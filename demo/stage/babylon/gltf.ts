@@ -1,7 +1,6 @@
 import dracoBinary from '@babylonjs/core/assets/Draco/draco_decoder_gltf.wasm?url';
 import dracoWrapper from '@babylonjs/core/assets/Draco/draco_wasm_wrapper_gltf.js?url';
 import meshoptDecoder from '@babylonjs/core/assets/meshopt/meshopt_decoder.js?url';
-import { Constants } from '@babylonjs/core/Engines/constants.js';
 import { LoadAssetContainerAsync } from '@babylonjs/core/Loading/sceneLoader.js';
 import { Matrix } from '@babylonjs/core/Maths/math.vector.js';
 import type { AbstractMesh } from '@babylonjs/core/Meshes/abstractMesh.js';
@@ -11,7 +10,7 @@ import { Mesh } from '@babylonjs/core/Meshes/mesh.js';
 import type { Scene } from '@babylonjs/core/scene.js';
 import '@babylonjs/loaders/glTF/2.0/index.js';
 import { placementMatrix } from '../maths.ts';
-import type { GltfOptions, Model } from '../types.ts';
+import type { Model } from '../types.ts';
 import { nativePlacement, toNative } from './content.ts';
 
 // Babylon would fetch its decoders from a CDN.
@@ -35,11 +34,7 @@ function plantMesh(mesh: Mesh, places: Matrix[]): void {
   mesh.thinInstanceSetBuffer('matrix', Float32Array.from(matrices));
 }
 
-export async function addGltf(
-  scene: Scene,
-  source: string | Uint8Array,
-  { mipmaps = true }: GltfOptions,
-): Promise<Model<AbstractMesh>> {
+export async function addGltf(scene: Scene, source: string | Uint8Array): Promise<Model<AbstractMesh>> {
   const text = typeof source !== 'string' && !isBinary(source) && `data:${new TextDecoder().decode(source)}`;
   const container = await LoadAssetContainerAsync(text || source, scene, {
     pluginExtension: typeof source === 'string' ? undefined : text ? '.gltf' : '.glb',
@@ -47,11 +42,6 @@ export async function addGltf(
     pluginOptions: { gltf: { dontUseTransmissionHelper: true } },
   });
   container.addAllToScene();
-  for (const texture of mipmaps ? [] : container.textures) {
-    texture.updateSamplingMode(Constants.TEXTURE_LINEAR_LINEAR);
-    // On WebGPU, anisotropic filtering would turn the mips on again.
-    texture.anisotropicFilteringLevel = 1;
-  }
   const model: Model<AbstractMesh> = {
     meshes: container.meshes.filter((mesh) => mesh.getTotalVertices() > 0),
     bounds: boundsOf(container.meshes[0]),

@@ -85,7 +85,7 @@ export class BabylonStage extends StageBase<AbstractMesh, Library> {
   }
 
   async addGltf(source: string | Uint8Array, options: types.GltfOptions = {}): Promise<types.Model<AbstractMesh>> {
-    const model = await (await import('./gltf.ts')).addGltf(this.scene, source, options);
+    const model = await (await import('./gltf.ts')).addGltf(this.scene, source);
     for (const mesh of model.meshes) this.setShadowRoles(mesh, options);
     return model;
   }

@@ -9,13 +9,6 @@ import type { ThreeRenderer } from './stage.ts';
 
 const NO_GLOSS = 'has specular-glossiness materials, which three cannot read. Convert it with "npx oldgrowth fix"';
 
-function dropMipmaps(material: THREE.Material): void {
-  for (const texture of Object.values(material)) {
-    if (texture instanceof THREE.Texture)
-      Object.assign(texture, { minFilter: THREE.LinearFilter, generateMipmaps: false });
-  }
-}
-
 function worldMatrices(mesh: THREE.Mesh): THREE.Matrix4[] {
   if (!(mesh instanceof THREE.InstancedMesh)) return [mesh.matrixWorld];
   return Array.from({ length: mesh.count }, (_, i) =>
@@ -27,7 +20,7 @@ export async function addGltf(
   scene: THREE.Scene,
   renderer: ThreeRenderer,
   source: string | Uint8Array,
-  { castShadow = true, receiveShadow = true, mipmaps = true }: GltfOptions,
+  { castShadow = true, receiveShadow = true }: GltfOptions,
 ): Promise<Model<THREE.Mesh>> {
   const draco = new DRACOLoader();
   const ktx2 = new KTX2Loader().detectSupport(renderer);
@@ -37,10 +30,7 @@ export async function addGltf(
 
   const root = new THREE.Group().add(gltf.scene);
   const meshes = root.getObjectsByProperty('isMesh', true) as THREE.Mesh[];
-  for (const mesh of meshes) {
-    Object.assign(mesh, { castShadow, receiveShadow });
-    if (!mipmaps) [mesh.material].flat().forEach(dropMipmaps);
-  }
+  for (const mesh of meshes) Object.assign(mesh, { castShadow, receiveShadow });
   root.updateMatrixWorld();
   const { min, max } = new THREE.Box3().setFromObject(root);
   scene.add(root);
