@@ -5,7 +5,7 @@ import { TARGETS, type Target } from '../../demo/stage/types.ts';
 import { readFloatImage } from '../../src/assets/image/float.ts';
 import { createIO } from '../../src/assets/model/read.ts';
 import { onStage } from '../browser/run.ts';
-import { runCommand } from '../command.ts';
+import { fromCaller, runCommand } from '../command.ts';
 import type { Stand } from './render.ts';
 
 interface Options {
@@ -20,9 +20,6 @@ interface Options {
 /** 256 samples in each of the 32 × 18 blocks. */
 const SIZE = { width: 512, height: 288 };
 const STAND_FIELDS = ['sunIrradiance', 'toSun', 'verticalFovDegrees', 'views'];
-
-/** npm runs scripts from the project's root; paths are meant from where the user stands. */
-const fromCaller = (...path: string[]) => resolve(process.env.INIT_CWD ?? '', ...path);
 
 async function readStand(file: string): Promise<Stand> {
   const stand = JSON.parse(new TextDecoder().decode(await readFile(file)));
