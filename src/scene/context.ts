@@ -4,6 +4,7 @@ import { TIME_PERIOD_SECONDS } from '../shading/weather/clock.ts';
 import type { Device } from './device.ts';
 import { Facts } from './facts.ts';
 import type { SceneHost, Shot, Sun, View } from './host.ts';
+import { Sky } from './sky.ts';
 import { createSun, holdsForMost, sunReader } from './sun.ts';
 import type { Survey } from './survey.ts';
 import { copyView, createView, Viewers } from './viewers.ts';
@@ -16,6 +17,7 @@ export class SceneContext {
   readonly weather: Weather;
   readonly facts: Facts = new Facts();
   readonly sun: Sun = createSun();
+  readonly sky: Sky = new Sky();
   readonly viewers: Viewers = new Viewers();
   /** The viewer whose light is being drawn. */
   viewer: View = this.viewers.all[0];
@@ -94,10 +96,11 @@ export class SceneContext {
     this.frame++;
   }
 
-  /** Reads the sun, the clock and the weather. */
+  /** Reads the sun, the sky, the clock and the weather. */
   refresh(afresh = false): void {
     const { sun, world, weather } = this;
     this.#readSun(afresh);
+    this.sky.refresh(afresh);
     if (this.facts.sunShadows.latest) sun.shadowDistance = 0;
     this.#host.readOrigin(this.#origin);
     world.set(sun.direction, 0);

@@ -11,7 +11,7 @@ import type { Image, Look } from '../core/part.ts';
 const [SMALL, LARGE] = [64, 256];
 
 /** A call waits this long for a texture. One that takes longer is added when it arrives. */
-const TEXTURE_PATIENCE_MS = 3000;
+export const TEXTURE_PATIENCE_MS = 3000;
 
 /** How a cut-out's alpha thins out down its mips. */
 export interface AlphaLevels extends TextureFacts {

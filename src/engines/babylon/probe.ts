@@ -10,16 +10,16 @@ import type { Image } from '../../core/part.ts';
 
 const fragmentShader = (wgsl: boolean): string =>
   wgsl
-    ? `varying vUV: vec2f;\nuniform size: vec3f;\nvar map: texture_2d<f32>;\nvar mapSampler: sampler;\n${shaderText([probePoint, probeColor], 'wgsl')}
+    ? `varying vUV: vec2f;\nuniform how: vec3f;\nvar map: texture_2d<f32>;\nvar mapSampler: sampler;\n${shaderText([probePoint, probeColor], 'wgsl')}
 @fragment
 fn main(input: FragmentInputs)->FragmentOutputs{
-let at=${probePoint.name}(input.vUV*uniforms.size.xy,uniforms.size.x);
-fragmentOutputs.color=${probeColor.name}(textureSampleLevel(map,mapSampler,at.xy,at.z),uniforms.size.z>0.5);
+let at=${probePoint.name}(input.vUV*uniforms.how.xy,uniforms.how.x);
+fragmentOutputs.color=${probeColor.name}(textureSampleLevel(map,mapSampler,at.xy,at.z),uniforms.how.z>0.5);
 }`
-    : `varying vec2 vUV;\nuniform vec3 size;\nuniform sampler2D map;\n${shaderText([probePoint, probeColor], 'glsl')}
+    : `varying vec2 vUV;\nuniform vec3 how;\nuniform sampler2D map;\n${shaderText([probePoint, probeColor], 'glsl')}
 void main(void){
-vec3 at=${probePoint.name}(vUV*size.xy,size.x);
-gl_FragColor=${probeColor.name}(textureLod(map,at.xy,at.z),size.z>0.5);
+vec3 at=${probePoint.name}(vUV*how.xy,how.x);
+gl_FragColor=${probeColor.name}(textureLod(map,at.xy,at.z),how.z>0.5);
 }`;
 
 /** On WebGL a texture's own `readPixels` holds the page until the GPU has finished all that it has been given. */
@@ -35,20 +35,23 @@ async function readBack(engine: AbstractEngine, target: RenderTargetWrapper): Pr
   return data;
 }
 
-export async function probeTexture(
+/** Draws a shader, whose uniforms are the texture `map` and the vector `how`, over a whole target, and reads that back. */
+export async function drawAndRead(
   scene: Scene,
-  texture: BaseTexture,
+  shader: (wgsl: boolean) => string,
+  map: BaseTexture,
+  how: number[],
   width: number,
   height: number,
-  isColor: boolean,
-): Promise<Image> {
+): Promise<Uint8Array> {
   const engine = scene.getEngine();
   const wrapper = new EffectWrapper({
     engine,
-    name: 'oldgrowthProbe',
-    fragmentShader: fragmentShader(engine.isWebGPU),
+    // Babylon knows a program by its name.
+    name: `oldgrowthProbe${+map.isCube}`,
+    fragmentShader: shader(engine.isWebGPU),
     shaderLanguage: Number(engine.isWebGPU),
-    uniformNames: ['size'],
+    uniformNames: ['how'],
     samplerNames: ['map'],
   });
   const renderer = new EffectRenderer(engine);
@@ -56,15 +59,23 @@ export async function probeTexture(
   const target = engine.createRenderTargetTexture({ width, height }, { generateDepthBuffer: false });
   try {
     await wrapper.effect.whenCompiledAsync();
-    // `gammaSpace` is false for linear data, and for a texture that the GPU decodes.
-    const encode = isColor && !texture.gammaSpace;
-    wrapper.onApplyObservable.add(() =>
-      wrapper.effect.setFloat3('size', width, height, +encode).setTexture('map', texture),
-    );
+    wrapper.onApplyObservable.add(() => wrapper.effect.setFloat3('how', how[0], how[1], how[2]).setTexture('map', map));
     engine.setAlphaMode(0);
     renderer.render(wrapper, target);
-    return { width, height, data: await readBack(engine, target) };
+    return await readBack(engine, target);
   } finally {
     for (const resource of [wrapper, renderer, target]) resource.dispose();
   }
+}
+
+export async function probeTexture(
+  scene: Scene,
+  texture: BaseTexture,
+  width: number,
+  height: number,
+  isColor: boolean,
+): Promise<Image> {
+  // `gammaSpace` is false for linear data, and for a texture that the GPU decodes.
+  const how = [width, height, +(isColor && !texture.gammaSpace)];
+  return { width, height, data: await drawAndRead(scene, fragmentShader, texture, how, width, height) };
 }

@@ -22,7 +22,7 @@ import { gpuOf, readDevice } from './device.ts';
 import type { Work } from '../../core/slices.ts';
 import { gpuNameOf } from '../device.ts';
 import { fingerprint, instanceCount, isShown, readInstances, shapeVersion } from './geometry.ts';
-import { DirectionalLights, type SunLike } from './lights.ts';
+import { SceneLights, type SunLike } from './lights.ts';
 import { textures, uploadsTo } from './textures.ts';
 import { describeMaterial, describeTexture } from './materials.ts';
 
@@ -64,7 +64,7 @@ export abstract class ThreeHost<Renderer extends AnyRenderer> implements SceneHo
   readonly describeTexture = describeTexture as SceneHost['describeTexture'];
   /** The option `camera`, until a survey has taken it. */
   expectedCamera: Camera | undefined;
-  readonly #lights = new DirectionalLights();
+  readonly lights: SceneLights = new SceneLights();
   #normalsDrawn = false;
 
   constructor(scene: Scene, renderer: Renderer) {
@@ -145,11 +145,11 @@ export abstract class ThreeHost<Renderer extends AnyRenderer> implements SceneHo
   }
 
   forEachDirectionalLight(visit: (light: object, strength: number) => void, afresh: boolean): void {
-    this.#lights.forEach(this.scene, visit, afresh);
+    this.lights.forEachDirectional(this.scene, visit, afresh);
   }
 
   /** three gives a light to every mesh, but only in the picture of a camera that shares a layer with it. */
-  shinesOn(light: SunLike, _mesh: Mesh | undefined, camera: Camera | undefined): boolean {
+  shinesOn(light: Object3D, _mesh: Mesh | undefined, camera: Camera | undefined): boolean {
     return camera ? light.layers.test(camera.layers) : light.layers.isEnabled(0);
   }
 

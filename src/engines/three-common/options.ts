@@ -8,13 +8,13 @@ export interface RendererOptions<Renderer> {
 }
 
 /** The host for a call on a scene, after checking that the call came through the right entry point. */
-export function hostForCall<Renderer extends AnyRenderer>(
+export function hostForCall<Renderer extends AnyRenderer, Host extends ThreeHost<Renderer>>(
   call: string,
   entry: 'three' | 'three-webgpu',
-  hostOf: (scene: Scene, renderer: Renderer) => ThreeHost<Renderer>,
+  hostOf: (scene: Scene, renderer: Renderer) => Host,
   scene: Scene,
   options: RendererOptions<Renderer> | undefined,
-): ThreeHost<Renderer> {
+): Host {
   if (!scene?.isScene) throw new TypeError(`${call}: the first argument must be a three.js Scene.`);
   if (!options?.renderer) throw new TypeError(`${call}: pass the renderer, as ${call}(scene, { renderer }).`);
   const needed = 'isWebGLRenderer' in options.renderer ? 'three' : 'three-webgpu';

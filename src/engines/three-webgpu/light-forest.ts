@@ -1,13 +1,15 @@
 import type { Renderer, Scene } from 'three/webgpu';
 import { Forest } from '../../features/forest/forest.ts';
 import type { LightForestOptions } from '../../features/forest/options.ts';
+import { withSky } from '../../scene/sky/follower.ts';
 import { hostForCall, type RendererOptions } from '../three-common/options.ts';
 import { hostOf } from './patcher.ts';
+import { skyReader } from './sky.ts';
 
 /** Lights a scene as a forest, and keeps it so until `dispose`. Resolves with the final light in place. */
 export async function lightForest(
   scene: Scene,
   options: LightForestOptions & RendererOptions<Renderer>,
 ): Promise<Forest> {
-  return Forest.light(hostForCall('lightForest', 'three-webgpu', hostOf, scene, options), options);
+  return Forest.light(withSky(hostForCall('lightForest', 'three-webgpu', hostOf, scene, options), skyReader), options);
 }

@@ -5,12 +5,46 @@ import {
   PlaneGeometry,
   ShaderMaterial,
   WebGLRenderTarget,
+  type Material,
   type Texture,
   type WebGLRenderer,
 } from 'three';
 import { probeColor, probePoint } from '../../generated/texture/probe.ts';
 import { shaderText } from '../../patch/code.ts';
+import { untilCompiled } from '../../patch/waiting.ts';
 import type { Image } from '../../core/part.ts';
+
+/** Draws a material over a whole target and reads that back, waiting for neither the compiler nor the GPU. */
+export async function drawAndRead(
+  renderer: WebGLRenderer,
+  material: Material,
+  width: number,
+  height: number,
+): Promise<Uint8Array> {
+  const quad = new Mesh(new PlaneGeometry(2, 2), material);
+  quad.frustumCulled = false;
+  const target = new WebGLRenderTarget(width, height, { depthBuffer: false });
+  const onTarget = (method: 'compile' | 'render'): void => {
+    const previous = renderer.getRenderTarget();
+    const { enabled } = renderer.xr;
+    renderer.xr.enabled = false;
+    renderer.setRenderTarget(target);
+    renderer[method](quad, new OrthographicCamera());
+    renderer.setRenderTarget(previous);
+    renderer.xr.enabled = enabled;
+  };
+  try {
+    onTarget('compile');
+    const { currentProgram } = renderer.properties.get(material) as { currentProgram?: { isReady(): boolean } };
+    await untilCompiled(() => renderer.getContext().isContextLost() || (currentProgram?.isReady() ?? true));
+    onTarget('render');
+    const data = new Uint8Array(width * height * 4);
+    await renderer.readRenderTargetPixelsAsync(target, 0, 0, width, height, data);
+    return data;
+  } finally {
+    for (const resource of [quad.geometry, target]) resource.dispose();
+  }
+}
 
 export async function probeTexture(
   renderer: WebGLRenderer,
@@ -26,21 +60,9 @@ export async function probeTexture(
       void main(){vec3 at=${probePoint.name}(gl_FragCoord.xy,width);gl_FragColor=${probeColor.name}(textureLod(map,at.xy,at.z),encode);}`,
     blending: NoBlending,
   });
-  const quad = new Mesh(new PlaneGeometry(2, 2), material);
-  quad.frustumCulled = false;
-  const target = new WebGLRenderTarget(width, height, { depthBuffer: false });
-  const previous = renderer.getRenderTarget();
-  const { enabled } = renderer.xr;
-  renderer.xr.enabled = false;
-  renderer.setRenderTarget(target);
-  renderer.render(quad, new OrthographicCamera());
-  renderer.setRenderTarget(previous);
-  renderer.xr.enabled = enabled;
   try {
-    const data = new Uint8Array(width * height * 4);
-    await renderer.readRenderTargetPixelsAsync(target, 0, 0, width, height, data);
-    return { width, height, data };
+    return { width, height, data: await drawAndRead(renderer, material, width, height) };
   } finally {
-    for (const resource of [material, quad.geometry, target]) resource.dispose();
+    material.dispose();
   }
 }

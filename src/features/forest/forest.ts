@@ -105,6 +105,7 @@ export class Forest extends Feature {
     const heights = [canopy?.top, ...(Array.isArray(trees) ? trees.map((tree) => tree?.height) : [])];
     this.undo.push(
       () => (field.dispose(), eyes.dispose(), this.#patches.dispose(), this.#plans?.clear()),
+      context.sky.follow(),
       context.facts.fields.state(field),
       context.facts.plantHeights.state(heights.reduce((most: number, height) => Math.max(most, height || 0), 0)),
       context.facts.roles.state({ option: 'leaves', selectors: { leaf: leaves } }),
@@ -158,6 +159,7 @@ export class Forest extends Feature {
 
   protected async catchUp(): Promise<void> {
     if (this.#fault && !this.started) throw new Error(`lightForest: ${this.#fault}.`);
+    await this.context.sky.ready();
     this.#follow();
     await this.#field.settled();
     for (const viewer of this.context.viewers.all) this.#eyes.of(viewer).snap();
