@@ -32,6 +32,7 @@ function insertBefore(source: string, insertions: Record<string, string | false>
 
 const when = (condition: string, code: string): string => `\n#if ${condition}\n${code}\n#endif\n`;
 const toWorld = (direction: string): string => `(vec4(${direction},0.)*viewMatrix).xyz`;
+const strength = (color: string): string => `dot(${color},vec3(1.))`;
 
 function declare(patch: Patch, shader: Shader): string {
   return [
@@ -81,17 +82,19 @@ export function patchVertexShader(source: string, patch: Patch, localNormal = 'o
 /** Lights reach `RE_Direct` with their shadow multiplied in and without their type, so the sun is noted before. */
 function directLight(patch: Patch, kind: LitKind): string {
   const noteSun = (info: string): string => `#define ${info}(a,b) ${info}(a,b);ogNoteSun(b)\n`;
+  const severalCandidates = `NUM_DIR_LIGHTS${ShaderChunk.lights_pars_begin.includes('NUM_SUN_LIGHTS') ? '+NUM_SUN_LIGHTS' : ''}>1`;
   const lamp = patch.has('lamp')
     ? `else{${patch.run('lamp', 'glsl', { toLight: toWorld('light.direction') })}
       total.directDiffuse+=ogLamp.lobes*light.color;}`
     : '';
   return `bool ogIsSun=false;
 void ogNoteSun(IncidentLight light){
-  ogIsSun=dot(${toWorld('light.direction')},${TO_SUN})>.9999&&distance(light.color,${SUN_IRRADIANCE})<.01*length(light.color);
+  ogIsSun=abs(${strength('light.color')}-${strength(SUN_IRRADIANCE)})<.01*${strength(SUN_IRRADIANCE)};
+  ${when(severalCandidates, `ogIsSun=ogIsSun&&dot(${toWorld('light.direction')},${TO_SUN})>.9999;`)}
 }
 void ogDirect(IncidentLight light,vec3 p,vec3 n,vec3 v,vec3 coat,const in ${MATERIAL_STRUCTS[kind]}Material material,inout ReflectedLight total){
   if(ogIsSun){
-    ${patch.run('sun', 'glsl', { shadow: `length(light.color)/length(${SUN_IRRADIANCE})`, mapped: 'float(receiveShadow)' })}
+    ${patch.run('sun', 'glsl', { shadow: `${strength('light.color')}/${strength(SUN_IRRADIANCE)}`, mapped: 'float(receiveShadow)' })}
     light.color=${SUN_IRRADIANCE}*(ogSunlight.shadow*ogSunlight.visibility);
     total.directDiffuse+=ogSunlight.lobes*light.color;
   }${lamp}
@@ -106,9 +109,9 @@ ${noteSun('getDirectionalLightInfo')}${noteSun('getSunLightInfo')}`;
 function surface(patch: Patch, kind: LitKind): string {
   const physical = kind === 'Standard';
   const run = patch.run('surface', 'glsl', {
-    position: toWorld('-vViewPosition-viewMatrix[3].xyz'),
-    ...pixelSteps(toWorld('-vViewPosition'), 'glsl'),
-    view: toWorld('isOrthographic?vec3(0,0,1):normalize(vViewPosition)'),
+    position: 'cameraPosition+ogFromEye',
+    ...pixelSteps('ogFromEye', 'glsl'),
+    view: `isOrthographic?${toWorld('0.,0.,1.')}:-ogFromEye*inversesqrt(dot(vViewPosition,vViewPosition))`,
     smoothNormal: toWorld('nonPerturbedNormal'),
     normal: toWorld('normal'),
     pixel: 'gl_FragCoord.xy',
@@ -118,7 +121,7 @@ function surface(patch: Patch, kind: LitKind): string {
     roughness: physical && 'roughnessFactor',
     metalness: physical && 'metalnessFactor',
   });
-  return `float ogBaked=1.;${when('defined(USE_AOMAP)', 'ogBaked=mix(1.,texture2D(aoMap,vAoMapUv).r,aoMapIntensity);')}
+  return `vec3 ogFromEye=${toWorld('-vViewPosition')};float ogBaked=1.;${when('defined(USE_AOMAP)', 'ogBaked=mix(1.,texture2D(aoMap,vAoMapUv).r,aoMapIntensity);')}
 ${run}
 diffuseColor.rgb=ogSurface.albedo;
 ${patch.writes('surface', 'normal') ? 'normal=mat3(viewMatrix)*ogSurface.normal;' : ''}

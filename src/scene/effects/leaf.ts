@@ -66,11 +66,12 @@ export function alphaMips({ levels, width, height, anisotropy }: AlphaLevels, cu
   const holds = (alphas: Uint8Array): boolean => Math.abs(coverage(alphas, cutoff * 255) - kept) <= 0.03 * kept;
   if (!kept || levels.every(holds)) return undefined;
   const gains = levels.map((alphas) => (cutoff * 255) / Math.max(1, alphas.toSorted()[alphas.length - kept] - 0.5));
+  const rises = gains.slice(1).map((gain, before) => gain - (before ? gains[before] : 1));
   return {
-    nearGains: gains.slice(1, 5),
-    farGains: gains.slice(5),
+    nearRises: rises.slice(0, 4),
+    farRises: rises.slice(4),
     texels: [width, height],
-    anisotropy,
+    narrowing: anisotropy ** -2,
     ditherLevel: Math.log2(Math.max(width, height) / 8),
     cutoff,
   };

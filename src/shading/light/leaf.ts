@@ -13,7 +13,6 @@ import {
   min,
   mix,
   normalize,
-  pow,
   saturate,
   smoothstep,
   vec3,
@@ -80,12 +79,13 @@ export function leafLobes(surface: Surface, leaf: Leaf, toLight: Vec3): Vec3 {
   // A slanting ray crosses more leaf, and leaves it more diffused.
   const forward = leaf.forward * exp(-leaf.thickness / max(-nDotL, 0.1));
   // A cosine lobe of power 6, normalised against Lambert by (6 + 2) / 2.
-  const lobe = 4 * pow(saturate(-dot(surface.view, toLight)), 6);
+  const along = saturate(-dot(surface.view, toLight));
+  const cubed = along * along * along;
+  const lobe = 4 * cubed * cubed;
   const back = wrappedCosine(-nDotL, leaf.wrap) * mix(1, lobe, forward);
   return surface.albedo
-    .mul(front * (1 - surface.metalness) * leafShare(surface, leaf))
-    .add(surface.transmittance.mul(back))
-    .div(Math.PI);
+    .mul((front * (1 - surface.metalness) * leafShare(surface, leaf)) / Math.PI)
+    .add(surface.transmittance.mul(back / Math.PI));
 }
 
 export function leafSunlight(sun: Sunlight, surface: Surface, world: World, leaf: Leaf): Sunlight {
@@ -119,11 +119,15 @@ export function clearOwnShadow(
 }
 
 export interface AlphaMips {
-  /** For levels 1 to 4 and 5 to 8, what alpha is multiplied by to pass the cutoff as often as level 0 does. */
-  nearGains: Vec4;
-  farGains: Vec4;
+  /**
+   * A level's gain is what alpha is multiplied by to pass the cutoff as often as level 0 does. These are its rises
+   * from each level to the next, up to level 4 and then up to 8.
+   */
+  nearRises: Vec4;
+  farRises: Vec4;
   texels: Vec2;
-  anisotropy: number;
+  /** 1 ÷ anisotropy². */
+  narrowing: number;
   /** From here a whole card is a few texels, with too few values for any gain to work, so it is dithered. */
   ditherLevel: number;
   cutoff: number;
@@ -131,12 +135,13 @@ export interface AlphaMips {
 
 /** Keeps a cut-out's coverage as its mips average it away. After Castaño 2010, but at run time. */
 export function keepCoverage(cutout: Cutout, mips: AlphaMips): Cutout {
-  const across = length(dpdx(cutout.uv).mul(mips.texels));
-  const down = length(dpdy(cutout.uv).mul(mips.texels));
-  const level = log2(max(max(min(across, down), max(across, down) / mips.anisotropy), 1));
-  const near = saturate(vec4(1).sub(abs(vec4(1, 2, 3, 4).sub(level))));
-  const far = saturate(vec4(1).sub(abs(vec4(5, 6, 7, 8).sub(min(level, 8)))));
-  const gain = saturate(1 - level) + dot(near, mips.nearGains) + dot(far, mips.farGains);
+  const texel = cutout.uv.mul(mips.texels);
+  const across = dot(dpdx(texel), dpdx(texel));
+  const down = dot(dpdy(texel), dpdy(texel));
+  const level = 0.5 * log2(max(max(min(across, down), max(across, down) * mips.narrowing), 1));
+  const near = saturate(vec4(level).sub(vec4(0, 1, 2, 3)));
+  const far = saturate(vec4(level).sub(vec4(4, 5, 6, 7)));
+  const gain = 1 + dot(near, mips.nearRises) + dot(far, mips.farRises);
   // Cards at different angles must not all drop the same pixels, or their layers would not add up.
   const noise = fract(pixelNoise(cutout.pixel) + 16 * level);
   const dithered = mips.cutoff / max(noise, 1e-3);

@@ -18,11 +18,13 @@ export function grazingOcclusion(nDotV: number, occlusion: number): number {
 }
 
 export function finishSunlight(sun: Sunlight, surface: Surface, world: World): Sunlight {
+  // A compiler drops the first branch from a material that has no occlusion.
+  const micro = surface.occlusion < 1 ? microShadow(dot(surface.normal, world.toSun), surface.occlusion) : 1;
   // Where no light field has taken over, shadows fade out at their map's end.
   return {
     ...sun,
     shadow: mix(1, sun.shadow, sun.mapped),
-    visibility: sun.visibility * microShadow(dot(surface.normal, world.toSun), surface.occlusion),
+    visibility: sun.visibility * micro,
   };
 }
 
@@ -38,10 +40,13 @@ export function finishAmbient(ambient: Ambient, surface: Surface): Ambient {
   // The engine has already occluded the reflection by its own map.
   const ownOcclusion = min(surface.occlusion / max(surface.bakedOcclusion, 1e-3), 1);
   const nDotV = saturate(dot(surface.normal, surface.view));
+  // A compiler drops the first branch where no effect adds occlusion.
+  const cleared =
+    surface.occlusion < surface.bakedOcclusion ? specularOcclusion(nDotV, ownOcclusion, surface.roughness) : 1;
   return {
     ...ambient,
     diffuse: min(wanted.div(drawn), vec3(1)),
     added: ambient.added.mul(occlusion).add(surplus),
-    reflection: ambient.reflection.mul(specularOcclusion(nDotV, ownOcclusion, surface.roughness)),
+    reflection: ambient.reflection.mul(cleared),
   };
 }
