@@ -100,6 +100,12 @@ export class LightField {
     return fetchField(this.samplers[0], this.layout(0), this.samplers[1], this.layout(1), position, normal);
   }
 
+  /** Writes the means over all directions: direct sky, sky scatter RGB, sun scatter RGB, and the sun's transmittance. */
+  meanLight(x: number, y: number, z: number, target: Float32Array): void {
+    const { sky, skyScatter, sunScatter, sun } = this.sample([x, y, z], [0, 0, 0]);
+    target.set([sky, ...skyScatter, ...sunScatter, sun]);
+  }
+
   /** The light on a surface at `position` that faces the unit vector `normal`, exactly as a shader reads it. */
   sample(position: Point, normal: Point = [0, 1, 0]): Light {
     const facing = vec3(...normal);

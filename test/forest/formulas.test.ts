@@ -1,8 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { adaptedGain } from '../../src/features/forest/adaptation.ts';
 import { THIN_LEAF } from '../../src/scene/effects/leaf.ts';
-import { easedGain } from '../../src/shading/light/forest.ts';
 import { vec3 } from '../../src/shading/gpu.ts';
 import { leafLobes, wrappedCosine } from '../../src/shading/light/leaf.ts';
 import { grazingOcclusion, microShadow, specularOcclusion } from '../../src/shading/light/occlusion.ts';
@@ -38,16 +36,6 @@ test('a leaf under even light passes no more than its transmittance, and is brig
   expect(passed).toBeLessThan(1.01);
   const seenFrom = (view) => leafLobes(surface(view), THIN_LEAF, vec3(0, -1, 0)).x;
   expect(seenFrom(vec3(0, 1, 0))).toBeGreaterThan(2 * seenFrom(vec3(0.8, 0.6, 0)));
-});
-
-test('the eye never darkens, never passes the open sky, and keeps brighter light brighter', () => {
-  check(share, share, share, (metered, a, b) => {
-    const seen = (light) => light * easedGain(adaptedGain(metered), light);
-    expect(seen(a)).toBeGreaterThanOrEqual(a - 1e-12);
-    expect(seen(a)).toBeLessThanOrEqual(1 + 1e-12);
-    expect((seen(a) - seen(b)) * Math.sign(a - b)).toBeGreaterThanOrEqual(-1e-12);
-  });
-  expect(adaptedGain(1)).toBe(1);
 });
 
 test('with no occlusion nothing darkens; with some, a mirror loses most at its rim', () => {

@@ -1,6 +1,6 @@
 import { addGround, addGrove, lookAt } from '../forest/scenes.ts';
 
-export const OPTIONS = { adaptation: false, quality: 'low' };
+export const OPTIONS = { adaptation: false, fog: false, quality: 'low' };
 
 /** A grove over the origin under a white sky. `shade` is the share of the sky that the floor shows there. */
 export async function shadedFloor(stage, position = [0, 0, 0]) {

@@ -13,17 +13,24 @@ type Props<Options, Made extends Call> = Omit<Extract<Options, object>, 'rendere
 type Module<Name extends string> = Record<Name, Call>;
 type Made = Promise<{ dispose(): void }>;
 
+/** `settable` has the defaults of the options that are set on the handle, so that a change restarts nothing. */
 function sceneComponent<Name extends 'lightForest' | 'growMoss' | 'hangMoss' | 'softSun' | 'plantForest'>(
   name: Name,
   loaders: Loaders<Module<Name>>,
+  settable: Record<string, number> = {},
 ): (props: Props<Parameters<Three[Name]>[1], Three[Name]>) => null {
   return function Capability({ onReady, ...options }) {
     const call = useModule(loaders)[name] as (scene: object, options: object) => Made;
-    useDisposable(
-      ({ scene, ...rest }, own, signal) => call(scene, { ...own, ...rest, signal }),
-      options,
+    const invalidate = useThree((state) => state.invalidate);
+    const given = Object.entries(settable).map(([key, usual]) => [key, (options as typeof settable)[key] ?? usual]);
+    const values = Object.fromEntries(given);
+    const handle = useDisposable(
+      ({ scene, ...rest }, own, signal) => call(scene, { ...own, ...values, ...rest, signal }),
+      { ...options, ...settable },
       onReady as never,
     );
+    const changes = String(given);
+    useEffect(() => void (handle && (Object.assign(handle, values), invalidate())), [handle, changes]);
     return null;
   };
 }
@@ -44,10 +51,14 @@ function materialComponent<Name extends 'barkMaterial' | 'woodMaterial'>(
   };
 }
 
-export const LightForest = /* @__PURE__ */ sceneComponent('lightForest', {
-  webgl: () => import('../three/light-forest.ts'),
-  webgpu: () => import('../three-webgpu/light-forest.ts'),
-});
+export const LightForest = /* @__PURE__ */ sceneComponent(
+  'lightForest',
+  {
+    webgl: () => import('../three/light-forest.ts'),
+    webgpu: () => import('../three-webgpu/light-forest.ts'),
+  },
+  { shade: 0 },
+);
 
 export const GrowMoss = /* @__PURE__ */ sceneComponent('growMoss', {
   webgl: () => import('../three/moss.ts'),

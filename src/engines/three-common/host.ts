@@ -64,6 +64,8 @@ export abstract class ThreeHost<Renderer extends AnyRenderer> implements SceneHo
   readonly describeTexture = describeTexture as SceneHost['describeTexture'];
   /** The option `camera`, until a survey has taken it. */
   expectedCamera: Camera | undefined;
+  /** Called when a drawing that `onShot` told of has ended. */
+  afterShot: (() => void) | undefined;
   readonly lights: SceneLights = new SceneLights();
   #normalsDrawn = false;
 
@@ -94,7 +96,7 @@ export abstract class ThreeHost<Renderer extends AnyRenderer> implements SceneHo
     const shot: Shot = { camera: {}, derived: false, shareOfCanvas: 1, onCanvas: true };
     // Mirrors, and the node renderer's shadow maps, draw the scene again from inside a drawing of it.
     let depth = 0;
-    const surface = (): void => void (depth = 0);
+    const surface = (): void => ((depth = 0), this.afterShot?.());
     const unhooks = [
       interpose(scene, 'onBeforeRender', (inner) => (renderer, ...rest) => {
         inner.call(scene, renderer, ...rest);
@@ -109,7 +111,7 @@ export abstract class ThreeHost<Renderer extends AnyRenderer> implements SceneHo
         if (!scene.overrideMaterial) callback(this.#describeShot(shot, camera, target));
       }),
       interpose(scene, 'onAfterRender', (inner) => (renderer, ...rest) => {
-        if ((renderer as unknown) === this.renderer) depth = Math.max(depth - 1, 0);
+        if ((renderer as unknown) === this.renderer && --depth < 1) surface();
         inner.call(scene, renderer, ...rest);
       }),
     ];

@@ -3,6 +3,7 @@ import { Forest } from '../../features/forest/forest.ts';
 import type { LightForestOptions } from '../../features/forest/options.ts';
 import { withSky } from '../../scene/sky/follower.ts';
 import { hostForCall, type RendererOptions } from '../three-common/options.ts';
+import { NodeFog } from './fog.ts';
 import { hostOf } from './patcher.ts';
 import { skyReader } from './sky.ts';
 
@@ -11,5 +12,6 @@ export async function lightForest(
   scene: Scene,
   options: LightForestOptions & RendererOptions<Renderer>,
 ): Promise<Forest> {
-  return Forest.light(withSky(hostForCall('lightForest', 'three-webgpu', hostOf, scene, options), skyReader), options);
+  const host = withSky(hostForCall('lightForest', 'three-webgpu', hostOf, scene, options), skyReader);
+  return Forest.light(host, options, () => new NodeFog(host));
 }

@@ -1,76 +1,115 @@
-import type { LightField } from '../../light/field.ts';
-import type { View } from '../../scene/host.ts';
-import type { Point } from '../../core/part.ts';
+/** Works out the eye's curve, from the light of open ground and the shade that a viewer's meter finds. */
+import { ease } from '../../light/grid.ts';
+import type { SceneContext } from '../../scene/context.ts';
+import { luminanceOf } from '../../scene/roles/colour.ts';
+import { CLOUD_TRANSMITTANCE } from '../../shading/weather/cloud.ts';
+import { RING_SIZE } from './meter.ts';
 
-/** Below 1, so that a darker place still looks darker once the eye has settled. */
-const COMPLETENESS = 0.85;
-/** Games plant far more densely than trees grow. Under this share of the sky it is simply dark. */
-const DIMMEST = 1e-4;
-const SETTLING_SECONDS = 0.8;
-const METER_SECONDS = 0.2;
-/** A longer step is a cut, which the eye does not have to follow. */
-const CUT_METRES = 8;
-/** The eye meters what it looks at as well as where it is. */
-const METERED_METRES = [0, 0, 4, 10, 20];
+/** The metered shade is drawn this many times as bright as a stock material's, and at least this share of open ground. */
+const [OVER_STOCK, LEAST_OF_OPEN] = [1.8, 0.25];
+/** It takes at most this share of the sky, so that under cloud a forest is dimmer than a field, and all of the sun. */
+const MOST_OF_SKY = 0.45;
+/** A low sun still lights what stands upright, so it counts as if it were this high. */
+const LOWEST_SUN = 0.3;
+/** The curve bends at this share of the metered shade. Higher keeps more contrast in shade, and blackens more. */
+const KNEE = 0.5;
+/** From deep shade, open ground is drawn at most this many times as bright as it is. */
+const MOST_GLARE = 1.8;
+/** Bright light keeps at least this share of its contrast. */
+const LEAST_BASE = 0.4;
+/** Games plant far more densely than trees grow. Under this share of open ground's light it is simply dark. */
+const DIMMEST = 1e-3;
+/** Shade is not lifted past where crowns would draw as a surface of this albedo does on open ground. */
+const MIDDLE_GREY = 0.18;
+/** Under trees, the share of the light's colour cast that the eye discounts. */
+const CAST_DISCOUNTED = 0.6;
+/** The eye meters the nearest rings. */
+const METERED_RINGS = 4;
 
-/** The gain for an eye in light that is this share of the open sky's. */
-export const adaptedGain = (shareOfOpen: number): number =>
-  Math.min(Math.max(shareOfOpen, DIMMEST), 1) ** -COMPLETENESS;
+type Triple = [number, number, number];
+const luminance = (rgb: Triple): number => luminanceOf(rgb[0], rgb[1], rgb[2]);
 
-/** One viewer's eye. */
+/** 0 in the open, where half of all directions see sky, and 1 under trees. */
+const shelter = (meanSky: number): number => ease((0.42 - meanSky) / 0.12);
+
+/** The shading struct `Eye`, for the viewer that is being drawn. */
 export class Adaptation {
-  gain = 1;
-  readonly #field: () => LightField;
-  readonly #view: View;
+  readonly neutral: Triple = [0, 0, 0];
+  kept = 1;
+  lift = 0;
+  knee = 1;
+  base = 1;
+  sunLift = 0;
+  sunKnee = 1;
+  metresPerUnit = 1;
+  /** Stops. */
+  shade = 0;
+  crownAlbedo = 0;
+  /** How far the viewer is under cover, from 0 to 1. */
+  sheltered = 0;
+  /** The luminance of open ground's light. */
+  open = 1;
+  /** Irradiance ÷ π from the sky on level ground, and from the sun facing it. */
+  readonly sky: Triple = [0, 0, 0];
+  readonly sun: Triple = [0, 0, 0];
+  readonly #light: Triple = [0, 0, 0];
+  readonly #context: SceneContext;
   readonly #enabled: boolean;
-  readonly #lastEye = new Float64Array(3).fill(NaN);
-  #target = 1;
-  #sinceMetered = 0;
-  #timer: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(field: () => LightField, view: View, enabled: boolean) {
-    this.#field = field;
-    this.#view = view;
+  constructor(context: SceneContext, enabled: boolean) {
+    this.#context = context;
     this.#enabled = enabled;
   }
 
-  private get metresPerUnit(): number {
-    return this.#field().metresPerUnit;
+  /** One channel of the mean ambient light in a ring. */
+  ambient(rings: Float32Array, ring: number, channel: number): number {
+    const at = ring * RING_SIZE;
+    return (rings[at] + rings[at + 1 + channel]) * this.sky[channel] + rings[at + 4 + channel] * this.sun[channel];
   }
 
-  /** Adapts at once. */
-  snap(): void {
-    this.#meter();
-    this.gain = this.#target;
-  }
+  /** Allocates nothing. */
+  adapt(rings: Float32Array): void {
+    const { sky, sun, neutral } = this;
+    const { zenith, nadir } = this.#context.sky;
+    const { irradiance, direction } = this.#context.sun;
+    const { overcast } = this.#context.weather;
+    const height = Math.max(direction[1], 0);
+    const light = this.#light.fill(0);
+    let meanSky = 0;
+    for (let i = 0; i < 3; i++) {
+      sky[i] = zenith[i] + (irradiance[i] * height * overcast * CLOUD_TRANSMITTANCE) / Math.PI;
+      sun[i] = (irradiance[i] * (1 - overcast)) / Math.PI;
+      neutral[i] = sky[i] + sun[i] * height;
+      for (let ring = 0; ring < METERED_RINGS; ring++) light[i] += this.ambient(rings, ring, i) / METERED_RINGS;
+    }
+    for (let ring = 0; ring < METERED_RINGS; ring++) meanSky += rings[ring * RING_SIZE] / METERED_RINGS;
+    this.sheltered = shelter(rings[0]);
 
-  advance(seconds: number): void {
-    if (!this.#enabled) return;
-    const { eye } = this.#view;
-    const last = this.#lastEye;
-    const step = Math.abs(eye[0] - last[0]) + Math.abs(eye[1] - last[1]) + Math.abs(eye[2] - last[2]);
-    last.set(eye);
-    if (!(step * this.metresPerUnit < CUT_METRES)) this.snap();
-    this.gain *= (this.#target / this.gain) ** (1 - Math.exp(-seconds / SETTLING_SECONDS));
-    this.#sinceMetered += seconds;
-    if (this.#sinceMetered < METER_SECONDS) return;
-    this.#sinceMetered = 0;
-    // Between frames: the CPU's lookup allocates.
-    this.#timer = setTimeout(this.#meter);
+    const open = (this.open = luminance(neutral) + 1e-12);
+    const metered = Math.max(luminance(light), DIMMEST * open);
+    const stock = 0.75 * luminance(sky) + 0.25 * luminance(nadir);
+    const beam = luminance(sun) + 1e-12;
+    const shade = luminance(sky);
+    const adapted = Math.min(
+      Math.max(OVER_STOCK * stock, LEAST_OF_OPEN * open),
+      MOST_OF_SKY * shade + beam * (height && Math.max(height, LOWEST_SUN)),
+      (open * MIDDLE_GREY) / this.crownAlbedo,
+    );
+    const stops = 2 ** this.shade;
+    const wanted = (this.#enabled ? Math.max(adapted, metered) : metered) * stops;
+    const knee = (this.knee = KNEE * metered);
+    // In the open there is no glare, so there the curve passes through open ground's own light.
+    const glare = 1 + this.sheltered * (MOST_GLARE * Math.max(stops, 1) - 1);
+    const lift = (this.lift = Math.min(
+      (Math.max(wanted - metered, 0) * Math.max(shelter(meanSky), this.sheltered) * (metered + knee)) / metered,
+      (glare - LEAST_BASE) * (open + knee),
+    ));
+    const sunLift = (lift * knee) / (metered + knee);
+    const added = (lift * shade) / (shade + knee) + (sunLift * (open - shade)) / (open - shade + metered + knee);
+    this.base = Math.min(glare - added / open, 1);
+    this.sunLift = sunLift / beam;
+    this.sunKnee = (metered + knee) / beam;
+    this.kept = 1 - (this.#enabled ? CAST_DISCOUNTED * this.sheltered : 0);
+    for (let i = 0; i < 3; i++) neutral[i] *= (1 - this.kept) / open;
   }
-
-  dispose(): void {
-    clearTimeout(this.#timer);
-  }
-
-  readonly #meter = (): void => {
-    if (!this.#enabled) return;
-    const { eye, forward } = this.#view;
-    const logs = METERED_METRES.map((metres) => {
-      const point = eye.map((at, axis) => at + (forward[axis] * metres) / this.metresPerUnit) as unknown as Point;
-      const { sky, skyScatter } = this.#field().sample(point);
-      return Math.log(Math.max(sky + skyScatter[1], DIMMEST));
-    });
-    this.#target = adaptedGain(Math.exp(logs.reduce((sum, value) => sum + value) / logs.length));
-  };
 }

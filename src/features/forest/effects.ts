@@ -1,5 +1,7 @@
 /** The effects that lightForest gives a material. */
+import { adaptSunlight } from '../../generated/light/eye.ts';
 import * as code from '../../generated/light/forest.ts';
+import { dimAlbedo } from '../../generated/light/paint.ts';
 import type { SceneField } from '../../light/scene-field.ts';
 import type { Effect } from '../../patch/effect.ts';
 import { cloudEffect } from '../../scene/effects/cloud.ts';
@@ -10,6 +12,7 @@ import type { Rgb } from '../../core/part.ts';
 import type { Role } from '../../scene/roles/classify.ts';
 import { foliageEffect } from '../../scene/effects/foliage.ts';
 import { alphaMips, facingEffect, leafEffect } from '../../scene/effects/leaf.ts';
+import type { Adaptation } from './adaptation.ts';
 import type { MaterialPlan } from './plan.ts';
 
 export const DEBUG_VIEWS = [
@@ -35,8 +38,7 @@ const ROLE_COLORS: Partial<Record<Role, Rgb>> = {
 export interface SharedInputs {
   readonly field: SceneField;
   readonly context: SceneContext;
-  /** The shading struct `Eye`. */
-  readonly eye: { gain: number; metresPerUnit: number };
+  readonly eye: Adaptation;
   contact: boolean;
   crownsCast: boolean;
   debug: DebugView | undefined;
@@ -77,7 +79,7 @@ function lightEffect(shared: SharedInputs, read?: ReadLook, plan?: MaterialPlan)
         code.shelterSurface,
         ...(leaf ? [code.bendAtRoot] : []),
       ],
-      sun: [code.forestSunlight],
+      sun: [code.forestSunlight, adaptSunlight],
       ambient: [code.frontTerms, ...(leaf ? [code.forestBehind] : []), code.forestAmbient],
     },
     inputs: shared.field.inputs({ eye: shared.eye, material }),
@@ -89,7 +91,9 @@ export function forestEffects(shared: SharedInputs, read?: ReadLook, plan?: Mate
   const effects = [cloudEffect, shadowMapEffect(shared), lightEffect(shared, read, plan), wetEffect];
   const { metalness = -1, roughness = -1 } = plan?.repairs ?? {};
   if (metalness >= 0 || roughness >= 0) {
-    effects.push({ kind: 'repair', steps: { surface: [code.repairSurface] }, inputs: { metalness, roughness } });
+    const { albedoShare } = plan!;
+    const surface = [code.repairSurface, ...(albedoShare < 1 ? [dimAlbedo] : [])];
+    effects.push({ kind: 'repair', steps: { surface }, inputs: { metalness, roughness, albedoShare } });
   }
   if (read && plan?.leaf) {
     const mips = read.alphaLevels && alphaMips(read.alphaLevels, read.look.alphaCutoff);

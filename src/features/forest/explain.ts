@@ -1,6 +1,7 @@
 /** Lists what darkens a point, by running the shader's own functions on the CPU. */
 import type { Placement } from '../../scene/placements.ts';
 import type { SurveyedMaterial } from '../../scene/survey.ts';
+import { LUMINANCE } from '../../shading/light/eye.ts';
 import { fieldSun } from '../../shading/light/field.ts';
 import { forestTerms, mapCoverage } from '../../shading/light/forest.ts';
 import { cross, dot, length, normalize, vec3, vec4, type Vec3 } from '../../shading/gpu.ts';
@@ -97,9 +98,18 @@ export function explain(
   const plan = hit && plans.get(hit.surveyed);
   const sample = field.fetch(position, plan?.leaf && plan.thin ? vec3(0) : normal);
   const contactOn = +hasContact(shared, plan);
-  const { light, contact, adaptation } = forestTerms(sample, normal, vec3(1), vec3(0), eye, contactOn);
+  const sunIrradiance = vec3(...eye.sun).mul(Math.PI);
+  const seenBy = { ...eye, neutral: vec3(...eye.neutral) };
+  const { sky, scattered, contact, adaptation } = forestTerms(
+    sample,
+    normal,
+    vec3(...eye.sky),
+    sunIrradiance,
+    seenBy,
+    contactOn,
+  );
   const terms: Explanation['terms'] = [
-    { name: 'canopy', value: dot(light, vec3(0.2126, 0.7152, 0.0722)) / contact / adaptation },
+    { name: 'canopy', value: sky + dot(scattered, LUMINANCE) },
     { name: 'contact', value: contact },
     ...(hit ? bakedTerms(hit, hit.surveyed) : []),
     ...(screenOcclusion ? [{ name: 'screen-space occlusion', value: undefined }] : []),

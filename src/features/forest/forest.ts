@@ -7,7 +7,7 @@ import { SceneField } from '../../light/scene-field.ts';
 import { droppedEffects } from '../../patch/attach.ts';
 import type { EffectKind } from '../../patch/effect.ts';
 import { Feature } from '../../scene/feature.ts';
-import type { SceneHost } from '../../scene/host.ts';
+import type { SceneHost, View } from '../../scene/host.ts';
 import { MaterialPatches, reportIfUnpatchable } from '../../scene/patches.ts';
 import { largestMeshes, type Placement } from '../../scene/placements.ts';
 import type { Role } from '../../scene/roles/classify.ts';
@@ -17,8 +17,10 @@ import { PerViewer } from '../../scene/viewers.ts';
 import { Adaptation } from './adaptation.ts';
 import { DEBUG_VIEWS, forestEffects, type DebugView, type SharedInputs } from './effects.ts';
 import { explain, type Explanation } from './explain.ts';
-import { checkedOptions, type LightForestOptions } from './options.ts';
-import { planMaterial, type MaterialPlan } from './plan.ts';
+import { Veil, type FogHostMaker } from './fog.ts';
+import { Meter } from './meter.ts';
+import { checkedOptions, SHADE, type LightForestOptions } from './options.ts';
+import { crownAlbedo, planMaterial, type MaterialPlan } from './plan.ts';
 import { checkValue, oneOf } from '../../core/options.ts';
 
 export interface MaterialReport {
@@ -58,6 +60,16 @@ export class Forest extends Feature {
     }
   }
 
+  /** Stops added to the adapted shade. It costs nothing, so it may be animated. */
+  get shade(): number {
+    return this.#shared.eye.shade;
+  }
+
+  set shade(stops: number) {
+    checkValue('forest', 'shade', stops, SHADE);
+    this.#shared.eye.shade = stops;
+  }
+
   /** Draws one term alone, in place of the picture. */
   get debug(): DebugView | undefined {
     return this.#shared.debug;
@@ -77,7 +89,8 @@ export class Forest extends Feature {
 
   readonly #options: LightForestOptions;
   readonly #field: SceneField;
-  readonly #eyes: PerViewer<Adaptation>;
+  readonly #meters: PerViewer<Meter>;
+  readonly #veil: Veil | undefined;
   readonly #shared: SharedInputs;
   readonly #patches: MaterialPatches<{ surveyed?: SurveyedMaterial; plan?: MaterialPlan }>;
   #plans: Map<SurveyedMaterial, MaterialPlan> | undefined;
@@ -85,26 +98,24 @@ export class Forest extends Feature {
   #switch: { on: boolean } | undefined;
   #fault: string | undefined;
 
-  private constructor(host: SceneHost, options: LightForestOptions) {
+  private constructor(host: SceneHost, options: LightForestOptions, fogHost: FogHostMaker) {
     super(host);
     const { context } = host;
-    const { adaptation = true, leaves, trees, canopy } = (this.#options = options);
+    const { adaptation = true, shade = 0, fog = true, leaves, trees, canopy } = (this.#options = options);
     const field = (this.#field = new SceneField(host, options, (error) => this.started && reportError(error)));
-    const eyes = new PerViewer(context.viewers, (viewer) => new Adaptation(() => field.of(viewer), viewer, adaptation));
-    const eye = {
-      get gain() {
-        return eyes.of(context.viewer).gain;
-      },
-      get metresPerUnit() {
-        return field.shown.metresPerUnit;
-      },
-    };
-    this.#eyes = eyes;
+    const meters = (this.#meters = new PerViewer(
+      context.viewers,
+      (viewer) => new Meter(() => field.of(viewer), viewer),
+    ));
+    const eye = new Adaptation(context, adaptation);
+    eye.shade = shade;
+    this.#veil = fog ? new Veil(fogHost(() => this.#look(context.viewers.all[0]))) : undefined;
     this.#shared = { field, context, eye, contact: true, crownsCast: true, debug: undefined };
     this.#patches = new MaterialPatches(host);
     const heights = [canopy?.top, ...(Array.isArray(trees) ? trees.map((tree) => tree?.height) : [])];
     this.undo.push(
-      () => (field.dispose(), eyes.dispose(), this.#patches.dispose(), this.#plans?.clear()),
+      () => (field.dispose(), meters.dispose(), this.#patches.dispose(), this.#plans?.clear()),
+      () => this.#veil?.host.dispose(),
       context.sky.follow(),
       context.facts.fields.state(field),
       context.facts.plantHeights.state(heights.reduce((most: number, height) => Math.max(most, height || 0), 0)),
@@ -113,14 +124,14 @@ export class Forest extends Feature {
   }
 
   /** Resolves with the final light in place. On any failure the scene is left as it was. */
-  static light(host: SceneHost, given: LightForestOptions): Promise<Forest> {
+  static light(host: SceneHost, given: LightForestOptions, fogHost: FogHostMaker): Promise<Forest> {
     const options = checkedOptions(given);
-    const forest = new Forest(host, options);
+    const forest = new Forest(host, options, fogHost);
     return forest.start(options, {
       materialAdded: (material) => forest.#plans && forest.#patch(material),
       materialRemoved: (material) => forest.#patches.delete(material),
       surveyed: (materials, asked) => forest.#surveyed(materials, asked),
-      frame: (leads) => leads && forest.#frame(),
+      frame: (leads) => forest.#frame(leads),
     });
   }
 
@@ -162,7 +173,8 @@ export class Forest extends Feature {
     await this.context.sky.ready();
     this.#follow();
     await this.#field.settled();
-    for (const viewer of this.context.viewers.all) this.#eyes.of(viewer).snap();
+    for (const viewer of this.context.viewers.all) this.#meters.of(viewer).snap();
+    this.#adapt(this.context.viewer);
   }
 
   *#surveyed(materials: readonly SurveyedMaterial[], asked: boolean): Work {
@@ -183,6 +195,7 @@ export class Forest extends Feature {
       yield;
     }
     this.#plans = plans;
+    this.#shared.eye.crownAlbedo = crownAlbedo(plans);
     this.#crowns = yield* largestMeshes(
       materials.filter((surveyed) => plans.get(surveyed)!.leaf),
       CROWNS_ASKED,
@@ -209,10 +222,28 @@ export class Forest extends Feature {
 
   readonly #casts = (mesh: object): boolean => this.host.castsShadow(mesh, this.context.sun.light!);
 
-  #frame(): void {
+  #frame(leads: boolean): void {
+    const { viewer } = this.context;
+    // Before the meter moves on, since the background may have been drawn already.
+    this.#look(viewer);
+    if (!leads) return;
     this.#follow();
-    this.#eyes.prune();
-    this.#eyes.of(this.context.viewer).advance(this.#field.advance());
+    this.#meters.prune();
+    this.#meters.of(viewer).advance(this.#field.advance());
+    this.#adapt(viewer);
+  }
+
+  #adapt(viewer: View): void {
+    const { eye, field } = this.#shared;
+    eye.metresPerUnit = field.of(viewer).metresPerUnit;
+    eye.adapt(this.#meters.of(viewer).rings);
+  }
+
+  /** Gives the next drawing a viewer's eye and fog. */
+  #look(viewer: View): void {
+    this.#adapt(viewer);
+    if (this.enabled && this.context.facts.fields.latest === this.#field)
+      this.#veil?.lay(this.#shared.eye, this.#meters.of(viewer).rings);
   }
 
   #skipReason(material: object, plan?: MaterialPlan): string | undefined {

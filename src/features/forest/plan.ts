@@ -2,7 +2,9 @@
 import { mean } from '../../core/maths.ts';
 import type { Geometry } from '../../core/part.ts';
 import { SOLID_CROWN, taggedLeaf, THIN_LEAF, type LeafOptics } from '../../scene/effects/leaf.ts';
-import { repairsFor, type Role } from '../../scene/roles/classify.ts';
+import { isPlant, repairsFor, type Role } from '../../scene/roles/classify.ts';
+import { luminanceOf } from '../../scene/roles/colour.ts';
+import { Surface } from '../../scene/roles/surface.ts';
 import type { SurveyedMaterial } from '../../scene/survey.ts';
 import type { LightForestOptions } from './options.ts';
 
@@ -14,9 +16,17 @@ export interface MaterialPlan {
   tagged: boolean;
   thin: boolean;
   repairs: { metalness?: number; roughness?: number };
+  /** Multiplies its base colour. */
+  albedoShare: number;
   /** Its vertex colours are already darker at the foot. */
   darkensRoot: boolean;
 }
+
+/**
+ * A stylised plant's flat colour is often near 1, which a rough metal draws at about half. As a dielectric it would
+ * burn out in the sun, so its brightest channel is brought down to this.
+ */
+const BRIGHTEST_REPAIRED = 0.45;
 
 function darkensRoot({ positions, colors }: Geometry): boolean {
   if (!colors) return false;
@@ -28,18 +38,43 @@ function darkensRoot({ positions, colors }: Geometry): boolean {
   return mean(shades.slice(0, Math.ceil(shades.length / 10))) < 0.8 * mean(shades);
 }
 
+/** How many triangles of a material are asked their colour. */
+const TRIANGLES_ASKED = 32;
+
+/** The mean albedo of the scene's leaves, by their area. */
+export function crownAlbedo(plans: ReadonlyMap<SurveyedMaterial, MaterialPlan>): number {
+  let [albedo, area] = [0, 1e-9];
+  for (const [{ look, placements }, { leaf, albedoShare }] of plans) {
+    if (!leaf || !placements.length) continue;
+    const [{ geometry, transforms }] = placements;
+    const surface = new Surface(geometry, look);
+    const copies = placements.reduce((sum, placement) => sum + placement.transforms.length, 0) * surface.count;
+    for (let i = 0; i < TRIANGLES_ASKED; i++) {
+      const weight = surface.select(Math.floor(((i * 0.618) % 1) * surface.count), transforms) * copies;
+      if (!weight || !surface.isDrawn(0.3, 0.3)) continue;
+      surface.readColour(0.3, 0.3);
+      albedo += weight * albedoShare * luminanceOf(surface.rgb[0], surface.rgb[1], surface.rgb[2]);
+      area += weight;
+    }
+  }
+  return albedo / area;
+}
+
 export function planMaterial(surveyed: SurveyedMaterial, options: LightForestOptions): MaterialPlan {
   const { look, placements, role, reason, thin } = surveyed;
   const leafy = role === 'leaf' || role === 'plant';
   const tagged = leafy && !!look.diffuseTransmission;
   const optics = tagged ? taggedLeaf(surveyed) : thin ? THIN_LEAF : SOLID_CROWN;
+  const repairs = options.repair === false ? {} : repairsFor(role, look);
+  const isFlatPaint = repairs.metalness === 0 && isPlant(role) && !look.image && !placements[0]?.geometry.colors;
   return {
     role,
     reason,
     tagged,
     thin,
     leaf: leafy ? { ...optics, withWood: +(role === 'plant') } : undefined,
-    repairs: options.repair === false ? {} : repairsFor(role, look),
+    repairs,
+    albedoShare: isFlatPaint ? 1 - look.metalness * Math.max(1 - BRIGHTEST_REPAIRED / Math.max(...look.color), 0) : 1,
     darkensRoot: !!placements.length && darkensRoot(placements[0].geometry),
   };
 }

@@ -37,8 +37,8 @@ export const THIN_LEAF: LeafOptics = {
   thickness: 1,
   withWood: 0,
 };
-/** A solid that stands for a mass of leaves: soft at the terminator, and lit through only at its rim. */
-export const SOLID_CROWN: LeafOptics = { ...THIN_LEAF, tinted: [0.35, 0.35, 0.1], wrap: 0.4, thickness: 2 };
+/** A solid that stands for a mass of leaves: soft at the terminator, and lit through only at its rim, in its own colour. */
+export const SOLID_CROWN: LeafOptics = { ...THIN_LEAF, tinted: [0.2, 0.2, 0.2], wrap: 0.4, thickness: 2 };
 
 /** Exactly what KHR_materials_diffuse_transmission says, with no shaping. */
 export function taggedLeaf({ look, facts }: ReadLook): LeafOptics {

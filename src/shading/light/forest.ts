@@ -1,5 +1,6 @@
 /** Lights a surface from the light field. */
 import { cloudGlow } from '../weather/cloud.ts';
+import { adaptedLight, eyeGain, LUMINANCE, sheenGain, type Eye } from './eye.ts';
 import {
   fetchField,
   fieldGround,
@@ -15,7 +16,6 @@ import {
 import {
   abs,
   dot,
-  inverseSqrt,
   length,
   max,
   min,
@@ -32,20 +32,11 @@ import {
 } from '../gpu.ts';
 import type { Ambient, Outgoing, Sunlight, Surface, World } from '../stages.ts';
 
-const LUMINANCE = vec3(0.2126, 0.7152, 0.0722);
 /** Metres up a stem over which the litter and roots around it hide the sky, and how much they hide at its foot. */
 const CONTACT_HEIGHT = 0.3;
 const CONTACT_DARKENING = 0.4;
 /** Metres up a plant over which its normal returns from the ground's to its own. */
 const ROOT_HEIGHT = 0.5;
-/** What open ground of a usual albedo sends back to a surface that faces it. */
-const OPEN_BOUNCE = 0.15;
-
-export interface Eye {
-  /** Multiplies dim sky and scattered light. */
-  gain: number;
-  metresPerUnit: number;
-}
 
 export interface ForestMaterial {
   /** Each is 0 or 1. */
@@ -97,12 +88,6 @@ export function bendAtRoot(surface: Surface, field: FieldSample, eye: Eye, mater
   return { ...surface, normal: normalize(surface.normal.add(vec3(0, bend, 0))) };
 }
 
-/** `gain` for dim light, easing to 1 as the light nears its value in the open, which it therefore never passes. */
-export function easedGain(gain: number, shareOfOpen: number): number {
-  const share = min(shareOfOpen, 1);
-  return gain * inverseSqrt(1 + share * share * (gain * gain - 1));
-}
-
 /** `sky` is the open sky's radiance. */
 export function forestTerms(
   field: FieldSample,
@@ -120,8 +105,7 @@ export function forestTerms(
   const light = sky.mul(direct).add(scatteredLight);
   const skyLuminance = max(dot(sky, LUMINANCE), 1e-9);
 
-  const open = 1 - ground * (0.5 - 0.5 * normal.y) * (1 - OPEN_BOUNCE);
-  const adaptation = easedGain(eye.gain, dot(light, LUMINANCE) / (skyLuminance * open));
+  const adaptation = eyeGain(light, eye);
   const foot = 1 - smoothstep(0, CONTACT_HEIGHT, fieldHeight(field) * eye.metresPerUnit);
   const contact = 1 - CONTACT_DARKENING * contactOn * ground * foot * (1 - max(normal.y, 0) * normal.y);
   return {
@@ -129,7 +113,7 @@ export function forestTerms(
     scattered: scatteredLight.div(skyLuminance),
     contact,
     adaptation,
-    light: light.mul(contact * adaptation),
+    light: adaptedLight(light, eye).mul(contact),
   };
 }
 
@@ -165,12 +149,13 @@ export function forestAmbient(
   surface: Surface,
   field: FieldSample,
   terms: ForestTerms,
+  eye: Eye,
   material: ForestMaterial,
 ): Ambient {
   // A rough surface reflects what it is lit by; a smooth one, what lies along the mirror direction.
   const mirrored = fieldVisibility(field, reflect(surface.view.mul(-1), surface.normal));
   const seen = mix(mirrored, terms.sky, surface.roughness * surface.roughness);
-  const reflection = min(terms.scattered.add(seen).mul(terms.contact * terms.adaptation), vec3(1));
+  const reflection = min(terms.scattered.add(seen).mul(terms.contact * sheenGain(terms.adaptation, eye)), vec3(1));
   return {
     ...ambient,
     front: mix(terms.light, ambient.front, material.lightMapped),

@@ -2,7 +2,7 @@ import { max, type Vec3 } from '../gpu.ts';
 import type { Ambient, Sunlight, Surface, World } from '../stages.ts';
 
 /** Share of the sun's light on level ground that a full cloud deck still sends down, as sky light. */
-const CLOUD_TRANSMITTANCE = 0.4;
+export const CLOUD_TRANSMITTANCE = 0.4;
 
 export function cloudSunlight(sun: Sunlight, world: World): Sunlight {
   return { ...sun, visibility: sun.visibility * (1 - world.overcast) };
