@@ -1,15 +1,17 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { InvalidArgumentError, Option, program } from 'commander';
-import { TARGETS } from '../demo/stage/types.ts';
+import { TARGETS, type Target } from '../demo/stage/types.ts';
 import { openPage } from './browser/session.ts';
 import { runCommand } from './command.ts';
 import { ROOT } from './project.ts';
+import { shootShade } from './shots/shade.ts';
 
 interface Options {
-  engine: string;
-  size: { width: number; height: number };
+  engine?: Target;
+  size?: { width: number; height: number };
   set?: string[];
+  models?: string;
   out: string;
 }
 
@@ -23,7 +25,7 @@ function parseSize(text: string): Options['size'] {
 
 /** `wanted` holds view names; an undefined entry asks for all. */
 async function shootPage(name: string, wanted: (string | undefined)[], options: Options): Promise<void> {
-  const { engine, size, set = [], out } = options;
+  const { engine = TARGETS[0], size = { width: 960, height: 540 }, set = [], out } = options;
   const settings = Object.fromEntries(new URLSearchParams(set.join('&')));
   const { page, faults } = await openPage(
     `/demo/?${new URLSearchParams({ ...settings, page: name, engine, shot: '' })}`,
@@ -49,20 +51,23 @@ async function shootPage(name: string, wanted: (string | undefined)[], options: 
 program
   .name('npm run shots --')
   .description("Saves the demo's standard views as PNG.")
-  .argument('[names...]', `PAGE or PAGE/VIEW (default: all of ${PAGES.join(', ')})`)
-  .addOption(new Option('--engine <engine>', 'the target').choices(TARGETS).default(TARGETS[0]))
-  .option('--size <size>', 'pixels', parseSize, { width: 960, height: 540 })
+  .argument('[names...]', `PAGE or PAGE/VIEW (default: all of ${PAGES.join(', ')}), or shade or shade/SCENE`)
+  .addOption(
+    new Option('--engine <engine>', `the target (default: ${TARGETS[0]}; for shade, three-webgl too)`).choices(TARGETS),
+  )
+  .option('--size <size>', 'pixels (default: 960x540; for shade, 400x225)', parseSize)
+  .option('--models <folder>', 'for shade: where the downloaded trees are')
   .option('--set <key=value...>', 'control values, named as in the link')
   .option('--out <folder>', 'where to write', 'shots')
   .action(async (names: string[], options: Options) => {
     const wanted = (names.length ? names : PAGES).map((name) => name.split('/'));
     for (const page of new Set(wanted.map(([name]) => name))) {
-      if (!PAGES.includes(page)) throw new Error(`There is no page "${page}". Choose from ${PAGES.join(', ')}.`);
-      await shootPage(
-        page,
-        wanted.filter(([name]) => name === page).map(([, view]) => view),
-        options,
-      );
+      const views = wanted.filter(([name]) => name === page).map(([, view]) => view);
+      if (page === 'shade') {
+        const engines: Target[] = options.engine ? [options.engine] : ['babylon-webgl2', 'three-webgl'];
+        await shootShade(views, { size: { width: 400, height: 225 }, ...options, engines });
+      } else if (PAGES.includes(page)) await shootPage(page, views, options);
+      else throw new Error(`There is no page "${page}". Choose from ${PAGES.join(', ')}, shade.`);
     }
   });
 

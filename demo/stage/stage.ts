@@ -57,6 +57,8 @@ export abstract class StageBase<Mesh extends { material: object | null }, Librar
   abstract setSun(sun: Sun | null): void;
   abstract setCamera(view: View): void;
   abstract setFog(fog: Fog | null): void;
+  /** A flat colour, for the canvas. */
+  abstract setBackground(colour: Vec3): void;
   /** The engine's ACES curve, on the canvas only. It starts off. */
   abstract setToneMapping(enabled: boolean, exposure?: number): void;
   abstract resize(width: number, height: number): void;

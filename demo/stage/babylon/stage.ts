@@ -161,6 +161,10 @@ export class BabylonStage extends StageBase<AbstractMesh, Library> {
     this.scene.fogDensity = fog.density / Math.sqrt(2.2);
   }
 
+  setBackground(colour: types.Vec3): void {
+    this.scene.clearColor = colourOf(colour).toGammaSpace().toColor4();
+  }
+
   setToneMapping(enabled: boolean, exposure = 1): void {
     const processing = this.scene.imageProcessingConfiguration;
     processing.toneMappingEnabled = enabled;

@@ -151,6 +151,10 @@ export class ThreeStage extends StageBase<THREE.Mesh, Library> {
     Object.assign(this.scene.fog!, { density: fog.density }).color.setRGB(...fog.colour);
   }
 
+  setBackground(colour: Vec3): void {
+    this.scene.background = colourOf(colour);
+  }
+
   setToneMapping(enabled: boolean, exposure = 1): void {
     this.renderer.toneMapping = enabled ? THREE.ACESFilmicToneMapping : THREE.NoToneMapping;
     this.renderer.toneMappingExposure = exposure;
