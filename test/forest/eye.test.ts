@@ -54,8 +54,8 @@ test('from the open, open ground is unchanged, whatever lies ahead', () => {
 test('shade is lighter than the sky alone, a clearing is compressed, and night is the same picture, dimmer', () => {
   const { drawn } = eyeIn({});
   expect(drawn(0.03)).toBeGreaterThan(1.5);
-  expect(drawn(0.03)).toBeLessThan(0.75 * 3);
-  expect(drawn(1, 1) / 3).toBeLessThan(1.81);
+  expect(drawn(0.03)).toBeLessThan(0.8 * 3);
+  expect(drawn(1, 1) / 3).toBeLessThan(2.01);
   expect(eyeIn({ sky: 0.01, sun: 0.02 }).drawn(0.0003) * 100).toBeCloseTo(drawn(0.03), 5);
   expect(eyeIn({ sun: 0 }).drawn(0.03)).toBeLessThan(1);
   expect(eyeIn({ sky: 0, sun: 0 }).drawn(0, 1)).toBe(0);

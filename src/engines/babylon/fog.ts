@@ -12,11 +12,11 @@ export function fogOf(scene: Scene, beforeClear: () => void): FogHost {
   const recall = (): void => (color.recall(), clear.recall());
   /** Before a post-process, the clear colour is taken as linear. */
   const clearGamma = (): number => (scene.imageProcessingConfiguration.applyByPostProcess ? 1 : GAMMA);
-  let isLaid = false;
+  let isDrawing = false;
   const observers = [
     // It is also called for each camera, once that has its own fog.
-    scene.onBeforeRenderTargetsRenderObservable.add(() => isLaid || beforeClear()),
-    scene.onAfterRenderObservable.add(() => (recall(), (isLaid = false))),
+    scene.onBeforeRenderTargetsRenderObservable.add(() => isDrawing || ((isDrawing = true), beforeClear())),
+    scene.onAfterRenderObservable.add(() => (recall(), (isDrawing = false))),
   ];
   return {
     read(fog) {
@@ -41,7 +41,6 @@ export function fogOf(scene: Scene, beforeClear: () => void): FogHost {
       }
       color.lend(scene);
       clear.lend(scene);
-      isLaid = true;
     },
     dispose: () => (recall(), observers.forEach((observer) => observer.remove())),
   };

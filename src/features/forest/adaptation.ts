@@ -6,15 +6,17 @@ import { CLOUD_TRANSMITTANCE } from '../../shading/weather/cloud.ts';
 import { RING_SIZE } from './meter.ts';
 
 /** The metered shade is drawn this many times as bright as a stock material's, and at least this share of open ground. */
-const [OVER_STOCK, LEAST_OF_OPEN] = [1.8, 0.25];
+const [OVER_STOCK, LEAST_OF_OPEN] = [2.3, 0.25];
 /** It takes at most this share of the sky, so that under cloud a forest is dimmer than a field, and all of the sun. */
 const MOST_OF_SKY = 0.45;
 /** A low sun still lights what stands upright, so it counts as if it were this high. */
 const LOWEST_SUN = 0.3;
 /** The curve bends at this share of the metered shade. Higher keeps more contrast in shade, and blackens more. */
-const KNEE = 0.5;
+const KNEE = 0.28;
 /** From deep shade, open ground is drawn at most this many times as bright as it is. */
-const MOST_GLARE = 1.8;
+const MOST_GLARE = 2;
+/** The share of the lift that flecks take again, so that they still stand out from lifted shade. */
+const FLECK_LIFT = 0.3;
 /** Bright light keeps at least this share of its contrast. */
 const LEAST_BASE = 0.4;
 /** Games plant far more densely than trees grow. Under this share of open ground's light it is simply dark. */
@@ -23,6 +25,8 @@ const DIMMEST = 1e-3;
 const MIDDLE_GREY = 0.18;
 /** Under trees, the share of the light's colour cast that the eye discounts. */
 const CAST_DISCOUNTED = 0.6;
+/** A thin leaf draws the light of both its sides, which is about this many times that of one. */
+const LEAF_SIDES = 1.6;
 /** The eye meters the nearest rings. */
 const METERED_RINGS = 4;
 
@@ -42,6 +46,8 @@ export class Adaptation {
   sunLift = 0;
   sunKnee = 1;
   metresPerUnit = 1;
+  /** The same curve, for one side's share of a thin leaf's light. */
+  readonly onLeaves: { lift: number; knee: number } = Object.create(this);
   /** Stops. */
   shade = 0;
   crownAlbedo = 0;
@@ -106,7 +112,9 @@ export class Adaptation {
     ));
     const sunLift = (lift * knee) / (metered + knee);
     const added = (lift * shade) / (shade + knee) + (sunLift * (open - shade)) / (open - shade + metered + knee);
-    this.base = Math.min(glare - added / open, 1);
+    this.base = Math.min(glare - added / open, 1 + (FLECK_LIFT * lift) / open);
+    this.onLeaves.lift = lift / LEAF_SIDES;
+    this.onLeaves.knee = knee / LEAF_SIDES;
     this.sunLift = sunLift / beam;
     this.sunKnee = (metered + knee) / beam;
     this.kept = 1 - (this.#enabled ? CAST_DISCOUNTED * this.sheltered : 0);

@@ -1,7 +1,7 @@
 /** The effects that lightForest gives a material. */
 import { adaptSunlight } from '../../generated/light/eye.ts';
 import * as code from '../../generated/light/forest.ts';
-import { dimAlbedo } from '../../generated/light/paint.ts';
+import { deepenAlbedo, holdToStock } from '../../generated/light/paint.ts';
 import type { SceneField } from '../../light/scene-field.ts';
 import type { Effect } from '../../patch/effect.ts';
 import { cloudEffect } from '../../scene/effects/cloud.ts';
@@ -80,9 +80,14 @@ function lightEffect(shared: SharedInputs, read?: ReadLook, plan?: MaterialPlan)
         ...(leaf ? [code.bendAtRoot] : []),
       ],
       sun: [code.forestSunlight, adaptSunlight],
-      ambient: [code.frontTerms, ...(leaf ? [code.forestBehind] : []), code.forestAmbient],
+      ambient: [
+        code.frontTerms,
+        ...(leaf ? [code.forestBehind] : []),
+        code.forestAmbient,
+        ...(plan?.heldToStock ? [holdToStock] : []),
+      ],
     },
-    inputs: shared.field.inputs({ eye: shared.eye, material }),
+    inputs: shared.field.inputs({ eye: leaf && plan.thin ? shared.eye.onLeaves : shared.eye, material }),
   };
 }
 
@@ -91,9 +96,9 @@ export function forestEffects(shared: SharedInputs, read?: ReadLook, plan?: Mate
   const effects = [cloudEffect, shadowMapEffect(shared), lightEffect(shared, read, plan), wetEffect];
   const { metalness = -1, roughness = -1 } = plan?.repairs ?? {};
   if (metalness >= 0 || roughness >= 0) {
-    const { albedoShare } = plan!;
-    const surface = [code.repairSurface, ...(albedoShare < 1 ? [dimAlbedo] : [])];
-    effects.push({ kind: 'repair', steps: { surface }, inputs: { metalness, roughness, albedoShare } });
+    const { deepening } = plan!;
+    const surface = [code.repairSurface, ...(deepening ? [deepenAlbedo] : [])];
+    effects.push({ kind: 'repair', steps: { surface }, inputs: { metalness, roughness, deepening } });
   }
   if (read && plan?.leaf) {
     const mips = read.alphaLevels && alphaMips(read.alphaLevels, read.look.alphaCutoff);

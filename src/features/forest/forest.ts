@@ -97,6 +97,7 @@ export class Forest extends Feature {
   #crowns: object[] = [];
   #switch: { on: boolean } | undefined;
   #fault: string | undefined;
+  #isCleared = false;
 
   private constructor(host: SceneHost, options: LightForestOptions, fogHost: FogHostMaker) {
     super(host);
@@ -109,7 +110,7 @@ export class Forest extends Feature {
     ));
     const eye = new Adaptation(context, adaptation);
     eye.shade = shade;
-    this.#veil = fog ? new Veil(fogHost(() => this.#look(context.viewers.all[0]))) : undefined;
+    this.#veil = fog ? new Veil(fogHost(this.#beforeClear)) : undefined;
     this.#shared = { field, context, eye, contact: true, crownsCast: true, debug: undefined };
     this.#patches = new MaterialPatches(host);
     const heights = [canopy?.top, ...(Array.isArray(trees) ? trees.map((tree) => tree?.height) : [])];
@@ -224,14 +225,21 @@ export class Forest extends Feature {
 
   #frame(leads: boolean): void {
     const { viewer } = this.context;
-    // Before the meter moves on, since the background may have been drawn already.
-    this.#look(viewer);
-    if (!leads) return;
-    this.#follow();
-    this.#meters.prune();
-    this.#meters.of(viewer).advance(this.#field.advance());
-    this.#adapt(viewer);
+    if (leads) {
+      this.#follow();
+      this.#meters.prune();
+      this.#meters.of(viewer).advance(this.#field.advance());
+    }
+    // Fog must stay as the background has been drawn.
+    if (this.#isCleared && viewer === this.context.viewers.all[0]) this.#adapt(viewer);
+    else this.#look(viewer);
+    this.#isCleared = false;
   }
+
+  readonly #beforeClear = (): void => {
+    this.#look(this.context.viewers.all[0]);
+    this.#isCleared = true;
+  };
 
   #adapt(viewer: View): void {
     const { eye, field } = this.#shared;

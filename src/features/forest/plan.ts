@@ -1,6 +1,6 @@
 /** Decides, from a survey, what lightForest does with each material. */
 import { mean } from '../../core/maths.ts';
-import type { Geometry } from '../../core/part.ts';
+import type { Geometry, Look, Rgb } from '../../core/part.ts';
 import { SOLID_CROWN, taggedLeaf, THIN_LEAF, type LeafOptics } from '../../scene/effects/leaf.ts';
 import { isPlant, repairsFor, type Role } from '../../scene/roles/classify.ts';
 import { luminanceOf } from '../../scene/roles/colour.ts';
@@ -17,16 +17,22 @@ export interface MaterialPlan {
   thin: boolean;
   repairs: { metalness?: number; roughness?: number };
   /** Multiplies its base colour. */
-  albedoShare: number;
+  deepening?: Rgb;
+  /** It is a stylised plant, which never takes more ambient light than in stock. */
+  heldToStock: boolean;
   /** Its vertex colours are already darker at the foot. */
   darkensRoot: boolean;
 }
 
+/** No leaf or bark is brighter than this in any channel. A stylised plant often is. */
+const BRIGHTEST_PLANT = 0.45;
+
 /**
- * A stylised plant's flat colour is often near 1, which a rough metal draws at about half. As a dielectric it would
- * burn out in the sun, so its brightest channel is brought down to this.
+ * A rough metal draws such a colour darker and purer, by its repeated bounces, and its maker chose it so. As a plain
+ * dielectric it would burn out in the sun.
  */
-const BRIGHTEST_REPAIRED = 0.45;
+const deepeningOf = ({ color, metalness }: Look, brightest: number): Rgb =>
+  color.map((value) => ((BRIGHTEST_PLANT / brightest) * Math.sqrt(value / brightest)) ** metalness) as unknown as Rgb;
 
 function darkensRoot({ positions, colors }: Geometry): boolean {
   if (!colors) return false;
@@ -44,7 +50,7 @@ const TRIANGLES_ASKED = 32;
 /** The mean albedo of the scene's leaves, by their area. */
 export function crownAlbedo(plans: ReadonlyMap<SurveyedMaterial, MaterialPlan>): number {
   let [albedo, area] = [0, 1e-9];
-  for (const [{ look, placements }, { leaf, albedoShare }] of plans) {
+  for (const [{ look, placements }, { leaf, deepening }] of plans) {
     if (!leaf || !placements.length) continue;
     const [{ geometry, transforms }] = placements;
     const surface = new Surface(geometry, look);
@@ -53,7 +59,7 @@ export function crownAlbedo(plans: ReadonlyMap<SurveyedMaterial, MaterialPlan>):
       const weight = surface.select(Math.floor(((i * 0.618) % 1) * surface.count), transforms) * copies;
       if (!weight || !surface.isDrawn(0.3, 0.3)) continue;
       surface.readColour(0.3, 0.3);
-      albedo += weight * albedoShare * luminanceOf(surface.rgb[0], surface.rgb[1], surface.rgb[2]);
+      albedo += weight * (deepening?.[1] ?? 1) * luminanceOf(surface.rgb[0], surface.rgb[1], surface.rgb[2]);
       area += weight;
     }
   }
@@ -66,7 +72,8 @@ export function planMaterial(surveyed: SurveyedMaterial, options: LightForestOpt
   const tagged = leafy && !!look.diffuseTransmission;
   const optics = tagged ? taggedLeaf(surveyed) : thin ? THIN_LEAF : SOLID_CROWN;
   const repairs = options.repair === false ? {} : repairsFor(role, look);
-  const isFlatPaint = repairs.metalness === 0 && isPlant(role) && !look.image && !placements[0]?.geometry.colors;
+  const brightest = Math.max(...look.color);
+  const isStylised = isPlant(role) && !look.image && !placements[0]?.geometry.colors && brightest > BRIGHTEST_PLANT;
   return {
     role,
     reason,
@@ -74,7 +81,8 @@ export function planMaterial(surveyed: SurveyedMaterial, options: LightForestOpt
     thin,
     leaf: leafy ? { ...optics, withWood: +(role === 'plant') } : undefined,
     repairs,
-    albedoShare: isFlatPaint ? 1 - look.metalness * Math.max(1 - BRIGHTEST_REPAIRED / Math.max(...look.color), 0) : 1,
+    deepening: isStylised && repairs.metalness === 0 ? deepeningOf(look, brightest) : undefined,
+    heldToStock: isStylised && options.adaptation !== false,
     darkensRoot: !!placements.length && darkensRoot(placements[0].geometry),
   };
 }
