@@ -44,6 +44,14 @@ export function typeName(type: PlainType | ShaderCode, language: Language): stri
   return type.toLowerCase() + (language === 'glsl' ? '' : 'f');
 }
 
+/** A struct's text follows from its fields, so it is not shipped. */
+export function struct(name: string, members: readonly (readonly [string, PlainType | ShaderCode])[]): ShaderCode {
+  const glsl = members.map(([field, type]) => `${typeName(type, 'glsl')} ${field};`).join('');
+  const wgsl = members.map(([field, type]) => `${field}:${typeName(type, 'wgsl')},`).join('');
+  const uses = members.flatMap(([, type]) => (typeof type === 'string' ? [] : type));
+  return { name, glsl: `struct ${name}{${glsl}};`, wgsl: `struct ${name}{${wgsl}}`, uses, members };
+}
+
 export const isTextureType = (type: Member[1]): type is TextureType =>
   typeof type === 'string' && type.startsWith('Texture');
 

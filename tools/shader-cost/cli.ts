@@ -15,6 +15,8 @@ interface Cost {
 }
 
 const FOLDER = resolve('.cache/shader-cost');
+/** Mesa's AMD driver takes the first few uniforms that decide branches as constants, and in the tool they are zero. */
+const KEEP_EVERY_BRANCH = { radeonsi_inline_uniforms: 'false' };
 
 program
   .name('npm run -s shader-cost --')
@@ -39,16 +41,28 @@ program
       writeFileSync(resolve(FOLDER, `${files[i]}.vert`), vertex);
       writeFileSync(resolve(FOLDER, `${files[i]}.frag`), fragment);
     });
-    const costs: Record<string, Cost> = JSON.parse(
-      execFileSync(fromCaller(tool), [FOLDER, '--json'], { encoding: 'utf8' }),
-    );
-    const stockOf = (name: string): Cost | undefined =>
-      costs[files[programs.findIndex(({ material, step }) => step === 'stock' && material === name)]];
+    const measure = (settings?: object): Record<string, Cost> =>
+      JSON.parse(
+        execFileSync(fromCaller(tool), [FOLDER, '--json'], { encoding: 'utf8', env: { ...process.env, ...settings } }),
+      );
+    const [costs, unfolded] = [measure(), measure(KEEP_EVERY_BRANCH)];
     const rows = programs.map(({ material, step }, i) => {
       const { amdBytes, amdWaves, amdVertexBytes, maliInstructions, maliSpills } = costs[files[i]];
-      const stock = stockOf(material);
-      const timesStock = stock && Number((amdBytes / stock.amdBytes).toFixed(2));
-      return { material, step, amdBytes, timesStock, amdWaves, maliInstructions, maliSpills, amdVertexBytes };
+      const stock = files[programs.findIndex((other) => other.step === 'stock' && other.material === material)];
+      const times = (of: typeof costs): number | undefined =>
+        stock ? Number((of[files[i]].amdBytes / of[stock].amdBytes).toFixed(2)) : undefined;
+      const [timesStock, allBranches] = [times(costs), times(unfolded)];
+      return {
+        material,
+        step,
+        amdBytes,
+        timesStock,
+        allBranches,
+        amdWaves,
+        maliInstructions,
+        maliSpills,
+        amdVertexBytes,
+      };
     });
     rows.sort((a, b) => a.material.localeCompare(b.material));
     if (json) console.log(JSON.stringify(rows));

@@ -7,6 +7,7 @@ import { BUILTINS_FILE, readModule, SHADING_DIR, withImports, type ShadingModule
 import type { Texts } from './translate.ts';
 
 const GENERATED_DIR = resolve(SHADING_DIR, '../generated');
+const CODE_FILE = resolve(SHADING_DIR, '../patch/code.ts');
 const CPU_ONLY = [BUILTINS_FILE, resolve(SHADING_DIR, 'vectors.ts')];
 const RANDOM = { name: 'cellRandom', shaderName: 'og_cellRandom', home: resolve(SHADING_DIR, 'random.ts') };
 
@@ -36,6 +37,12 @@ function generatedSource(module: ShadingModule, texts: Texts): string {
     if (!declaration) return [];
     const { name, exported, members, returns } = declaration;
     const uses = [...new Set(wgsl.match(/\bog_\w+/g))].filter((used) => used !== shaderName).map(reference);
+    const memberList = `[${members.map(([member, of]) => `['${member}', ${type(of)}]`).join(', ')}]`;
+    // naga renames a field whose name GLSL reserves.
+    if (!returns && members.every(([field]) => glsl.includes(` ${field};`))) {
+      imports.add(`import { struct } from '${specifier(CODE_FILE)}';`);
+      return `export const ${name}: ShaderCode = /* @__PURE__ */ struct('${shaderName}', ${memberList});`;
+    }
     // Only a function that can be an effect's step needs them: an exported one that returns a struct.
     const isStep = exported && returns && type(returns) === returns && shaderName !== RANDOM.shaderName;
     const { differentiates, ...access }: Partial<Access> = isStep ? accessOf(declaration, modules) : {};
@@ -44,7 +51,7 @@ function generatedSource(module: ShadingModule, texts: Texts): string {
       `glsl: ${JSON.stringify(glsl)}`,
       `wgsl: ${JSON.stringify(wgsl)}`,
       `uses: [${uses.join(', ')}]`,
-      `members: [${exported || !returns ? members.map(([member, of]) => `['${member}', ${type(of)}]`).join(', ') : ''}]`,
+      `members: ${exported || !returns ? memberList : '[]'}`,
       ...(returns ? [`returns: ${type(returns)}`] : []),
       ...(differentiates ? ['differentiates: true'] : []),
       ...Object.entries(access).flatMap(([kind, list]) =>
@@ -53,7 +60,7 @@ function generatedSource(module: ShadingModule, texts: Texts): string {
     ];
     return `export const ${name}: ShaderCode = {\n  ${fields.join(',\n  ')},\n};`;
   });
-  const codeType = `import type { ShaderCode } from '${specifier(resolve(SHADING_DIR, '../patch/code.ts'))}';`;
+  const codeType = `import type { ShaderCode } from '${specifier(CODE_FILE)}';`;
   return [codeType, ...imports, ...constants, ''].join('\n');
 }
 
