@@ -52,6 +52,9 @@ export function struct(name: string, members: readonly (readonly [string, PlainT
   return { name, glsl: `struct ${name}{${glsl}};`, wgsl: `struct ${name}{${wgsl}}`, uses, members };
 }
 
+/** `og_Surface` is kept in `ogSurface`. */
+export const variableOf = ({ name }: ShaderCode): string => name.replace('og_', 'og');
+
 export const isTextureType = (type: Member[1]): type is TextureType =>
   typeof type === 'string' && type.startsWith('Texture');
 

@@ -31,7 +31,7 @@ export class Composition {
   readonly id: number;
   /** One of each kind. */
   readonly effects: readonly Effect[];
-  /** With nothing given up. */
+  /** With nothing given up, and each effect in its quickest form. */
   readonly whole: Patch;
   /** All that it may need of a geometry. */
   readonly channels: readonly Channel[];
@@ -44,7 +44,7 @@ export class Composition {
   constructor(effects: readonly Effect[], inUse: RoomsInUse = new RoomsInUse()) {
     const byKind = new Map(effects.map((effect) => [effect.kind, effect]));
     this.effects = KEEP_ORDER.flatMap((kind) => byKind.get(kind) ?? []);
-    this.whole = new Patch(this.effects);
+    this.whole = new Patch(this.effects.map((it) => (it.quicker ? { ...it.quicker, switch: it.switch } : it)));
     this.channels = [...new Set(this.effects.flatMap(formsOf).flatMap((form) => channelsOf([form])))];
     this.#inUse = inUse;
     const describe = (form: Effect): unknown => [
@@ -85,6 +85,8 @@ export class Composition {
 
   /** Each effect in turn, most valued first, takes its fullest form that fits beside those before it. */
   #reduce(room: Room): Fitted {
+    const plain = new Patch(this.effects);
+    if (fits(plain, room)) return { patch: plain, dropped: [] };
     const hasFoliage = this.effects.some((effect) => effect.foliage);
     const products = (effects: readonly Effect[]): Set<unknown> =>
       new Set(effects.flatMap(stepsOf).map(({ returns }) => returns));

@@ -77,6 +77,8 @@ export interface Effect {
   readonly switch?: { readonly on: boolean };
   /** What it multiplies the material's colour by, on average, so that the light field scatters the right light. */
   readonly meanColor?: Rgb;
+  /** The same with less work in each pixel, for more varyings or vertex textures. It takes only room that is spare. */
+  readonly quicker?: Effect;
   /** The same with fewer textures or varyings, for a material that has no room. Without one the effect is left out. */
   readonly fallback?: Effect;
 }

@@ -3,6 +3,7 @@ import { Ambient, Cutout, Lamp, Outgoing, Sunlight, Surface, Vertex, World } fro
 import {
   isTextureType,
   shaderText,
+  variableOf,
   type Language,
   type Member,
   type PlainType,
@@ -14,6 +15,7 @@ import { channelsOf, type Channel } from './channels.ts';
 import { RELEASE_DISCARDS } from './discards.ts';
 import { remember } from '../core/remember.ts';
 import { declareVariable, floatCount, UniformLayout, UNIFORMS } from './uniforms.ts';
+import { carriedStructs, receive, varyingsOf, type Varying } from './varyings.ts';
 
 /** Expressions that an adapter may use in its own lines: `World` is always the first input. */
 export const TO_SUN = `${UNIFORMS}[0].xyz`;
@@ -38,9 +40,6 @@ export const isStageStruct = (type: unknown): boolean => Object.values(STAGE_STR
 const STARTS_AT_ONE = /^(gain|bakedOcclusion|roughness|specular|openSky|shadow|visibility|reflection|diffuse)$/;
 const STARTS_AS: Record<string, string> = { occlusion: 'bakedOcclusion', front: 'stock', behind: 'stock' };
 
-/** `og_Surface` is kept in `ogSurface`. */
-const variableOf = (struct: ShaderCode): string => struct.name.replace('og_', 'og');
-
 const fieldOf = (stage: Stage, field: string): string => `${STAGE_STRUCTS[stage].name.replace('og_', '')}.${field}`;
 
 export const textureName = (index: number): string => `ogTexture${index}`;
@@ -48,31 +47,6 @@ export const textureName = (index: number): string => `ogTexture${index}`;
 export type Shader = 'vertex' | 'fragment';
 
 const shaderOf = (stage: Stage): Shader => (stage === 'vertex' ? stage : 'fragment');
-
-/** A value that goes from the vertex shader to a field of the fragment stages' structs. */
-export interface Varying {
-  readonly name: string;
-  readonly field: string;
-  readonly type: 'number' | 'Vec4';
-  /** The attribute that it copies. Without one it is the field of the same name in `Vertex`. */
-  readonly attribute?: string;
-}
-
-function varyingsOf(effects: readonly Effect[], channels: readonly Channel[]): Varying[] {
-  const isRead = (field: string): boolean =>
-    STAGES.some(
-      (stage) =>
-        stage !== 'vertex' && ['Cutout', 'Surface'].some((of) => touches(effects, stage, 'reads', `${of}.${field}`)),
-    );
-  const computed = ['A', 'B', 'C']
-    .map((letter) => ({ name: `ogVarying${letter}`, field: `varying${letter}`, type: 'Vec4' }) as const)
-    .filter(({ field }) => touches(effects, 'vertex', 'writes', `Vertex.${field}`) && isRead(field));
-  const copied = channels
-    .flatMap(({ attributes }) => attributes)
-    .filter(({ field }) => field === 'foliage')
-    .map(({ name, field, type }) => ({ name: 'ogFoliage', field, type, attribute: name }));
-  return [...computed, ...copied];
-}
 
 export interface TextureSlot {
   readonly type: TextureType;
@@ -188,6 +162,7 @@ export class Patch {
     const steps = stages.flatMap((stage) => this.#steps.get(stage)!);
     const kept = new Set([
       ...stages.map((stage) => STAGE_STRUCTS[stage]),
+      ...carriedStructs(this.#effects),
       ...steps.map((s) => s.returns as ShaderCode),
     ]);
     const variables = [...kept].map((struct) => declareVariable(variableOf(struct), struct.name, language));
@@ -206,6 +181,7 @@ export class Patch {
     const lines = [...this.#calls.get(stage)!];
     if (stage === 'surface' && language === 'glsl')
       lines.splice(this.#steps.get(stage)!.findLastIndex((step) => step.differentiates) + 1, 0, RELEASE_DISCARDS);
+    if (stage === 'surface') lines.unshift(...carriedStructs(this.#effects).map((of) => receive(of, fields)));
     const calls = lines.join('');
     const withoutSamplers = language === 'glsl' ? calls.replace(/,ogTexture\d+Sampler/g, '') : calls;
     return `${variableOf(struct)}=${struct.name}(${values.join(',')});\n${withoutSamplers}`;

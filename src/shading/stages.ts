@@ -18,6 +18,8 @@ export interface World {
 }
 
 export interface Vertex {
+  /** Where the engine has put it, before any `offset`. */
+  position: Vec3;
   /** In the mesh's own space, before the model and instance matrices. */
   localPosition: Vec3;
   localNormal: Vec3;

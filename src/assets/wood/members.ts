@@ -88,7 +88,17 @@ function memberOf(document: Document, node: Node, primitive: Primitive, recipe: 
   const axes = [vec3At(matrix, 0), vec3At(matrix, 4), vec3At(matrix, 8)] as const;
   const [axisX, axisY, axisZ] = axes;
   const [none, sawing] = [vec3(0), sawingOf(recipe)];
-  const shared = { axisX, axisY, axisZ, identity, origin: none, offset: none, shadowOffset: none, uv: vec2(0) };
+  const shared = {
+    axisX,
+    axisY,
+    axisZ,
+    identity,
+    position: none,
+    origin: none,
+    offset: none,
+    shadowOffset: none,
+    uv: vec2(0),
+  };
   const vertices = Array.from({ length: positions.length / 3 }, (_, i) => {
     const [localPosition, localNormal] = [vec3At(positions, 3 * i), vec3At(normals, 3 * i)];
     const own = { localPosition, localNormal, attributeA: vec4At(places, 4 * i), attributeB: vec4At(boxes, 4 * i) };

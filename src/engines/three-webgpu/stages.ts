@@ -130,6 +130,8 @@ export class StageBuilder {
     const [axisX, axisY, axisZ, origin] = [0, 1, 2, 3].map((i) => model.element(i).xyz);
     const attributes = fieldsFrom<Node>(patch.attributes, (name, type) => tsl.attribute(name, typeName(type, 'glsl')));
     this.#run('vertex', {
+      position:
+        patch.reads('vertex', 'position') && (tsl.modelWorldMatrix as Loose).mul(vec4(tsl.positionLocal, 1)).xyz,
       localPosition: tsl.positionGeometry,
       localNormal: has('normal') && tsl.normalGeometry,
       uv: has('uv') && tsl.uv(),
@@ -141,8 +143,8 @@ export class StageBuilder {
       attributeA: attributes.attributeA,
       attributeB: attributes.attributeB,
     });
-    for (const { field, attribute } of patch.varyings)
-      this.#varyings[field].assign(attribute ? attributes[field] : expression(`ogVertex.${field}`, 'vec4'));
+    for (const { field, value, attribute } of patch.varyings)
+      this.#varyings[field].assign(attribute ? attributes[field] : expression(value, 'vec4'));
     if (patch.writes('vertex', 'shadowOffset')) this.#shadowOffset.assign(expression('ogVertex.shadowOffset', 'vec3'));
     if (patch.writes('vertex', 'offset')) {
       const offset = vec4(expression('ogVertex.offset', 'vec3'), 0);

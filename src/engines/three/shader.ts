@@ -53,6 +53,7 @@ function declare(patch: Patch, shader: Shader): string {
 export function patchVertexShader(source: string, patch: Patch, localNormal = 'objectNormal'): string {
   if (!patch.has('vertex')) return source;
   const run = patch.run('vertex', 'glsl', {
+    position: '(ogModel*vec4(transformed,1.)).xyz',
     localPosition: 'transformed',
     localNormal,
     uv: 'uv',
@@ -70,7 +71,7 @@ export function patchVertexShader(source: string, patch: Patch, localNormal = 'o
       when('defined(USE_INSTANCING)', 'ogModel*=instanceMatrix;'),
       when('defined(USE_BATCHING)', 'ogModel*=batchingMatrix;ogInstance=getIndirectIndex(gl_DrawID);'),
       run,
-      ...patch.varyings.map(({ name, field, attribute }) => `${name}=${attribute ?? `ogVertex.${field}`};`),
+      ...patch.varyings.map(({ name, value, attribute }) => `${name}=${attribute ?? value};`),
       patch.writes('vertex', 'offset') ? 'transformed+=inverse(mat3(ogModel))*ogVertex.offset;' : '',
     ].join(''),
     shadowmap_vertex:

@@ -18,6 +18,7 @@ export function mossAboveSkirt(surface: Surface, habit: MossHabit): Surface {
 export function mossPixelAboveRoot(surface: Surface, roots: Texture2D, rootFrame: Vec4, habit: MossHabit): Surface {
   const rise = vec3(0, habit.bandMetres / habit.metresPerUnit, 0);
   const vertex: Vertex = {
+    position: surface.position,
     localPosition: rise,
     localNormal: vec3(0),
     uv: vec2(0),

@@ -44,6 +44,7 @@ export const packCascadeDepths = (source: string): string =>
 export function vertexInjections(patch: Patch, language: Language): Injection[] {
   if (!patch.has('vertex')) return [];
   const run = patch.run('vertex', language, {
+    position: `worldPos.xyz+${WORLD_ORIGIN}`,
     localPosition: 'positionUpdated',
     localNormal: 'ogNormal',
     uv: 'ogUv.xy',
@@ -63,9 +64,7 @@ export function vertexInjections(patch: Patch, language: Language): Injection[] 
         ifdef('OG_INSTANCE_IDENTITY', `ogUv.z=I.${INSTANCE_IDENTITY};`)
       : '',
     run,
-    ...patch.varyings.map(
-      ({ name, field, attribute }) => `O.${name}=${attribute ? `I.${attribute}` : `ogVertex.${field}`};`,
-    ),
+    ...patch.varyings.map(({ name, value, attribute }) => `O.${name}=${attribute ? `I.${attribute}` : value};`),
     'worldPos+=vec4(ogVertex.offset,0.);O.vPositionW=worldPos.xyz;',
   ];
   return [
