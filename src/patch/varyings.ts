@@ -1,5 +1,5 @@
 /** What goes from the vertex shader to the fragment shader. */
-import { Vertex } from '../generated/stages.ts';
+import { Surface, Vertex } from '../generated/stages.ts';
 import type { Channel } from './channels.ts';
 import { variableOf, type PlainType, type ShaderCode } from './code.ts';
 import { STAGES, touches, type Effect } from './effect.ts';
@@ -17,11 +17,13 @@ export interface Varying {
 
 const FRAGMENT_STAGES = STAGES.slice(1);
 
-/** Structs of plain fields that a vertex step makes and a later stage takes. They are interpolated whole. */
+/** Structs of plain fields that a vertex step makes and a later stage takes. They are interpolated whole. The engine fills `Surface` afresh. */
 export function carriedStructs(effects: readonly Effect[]): ShaderCode[] {
   const made = new Set(effects.flatMap(({ steps }) => steps.vertex ?? []).map(({ returns }) => returns as ShaderCode));
   const later = effects.flatMap(({ steps }) => FRAGMENT_STAGES.flatMap((stage) => steps[stage] ?? []));
-  return [...made].filter((struct) => later.some(({ members }) => members.some(([, type]) => type === struct)));
+  return [...made].filter(
+    (struct) => struct !== Surface && later.some(({ members }) => members.some(([, type]) => type === struct)),
+  );
 }
 
 const carrier = (struct: ShaderCode, float: number): string => `${variableOf(struct)}${float >> 2}`;

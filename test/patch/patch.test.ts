@@ -4,6 +4,9 @@ import { repairSurface } from '../../src/generated/light/forest.ts';
 import { Surface } from '../../src/generated/stages.ts';
 import { attachEffect, droppedEffects } from '../../src/patch/attach.ts';
 import { TextureCache } from '../../src/patch/bindings.ts';
+import { struct } from '../../src/patch/code.ts';
+import { Composition } from '../../src/patch/composition.ts';
+import { readingAtVertices } from '../../src/scene/effects/leaf.ts';
 import { interpose } from '../../src/core/interpose.ts';
 import { Patch } from '../../src/patch/patch.ts';
 import { roomOf } from '../../src/patch/room.ts';
@@ -92,4 +95,18 @@ test('a texture is uploaded once, follows its version and size, and is freed aft
   expect(log).toEqual(['create', 'update', 'dispose', 'create']);
   cache.release(second);
   expect(log.at(-1)).toBe('dispose');
+});
+
+test('a quicker form takes only room that is spare, and going without it drops nothing', () => {
+  const Place = struct('og_Place', [
+    ['at', 'Vec3'],
+    ['way', 'Vec3'],
+  ]);
+  const find = { name: 'og_find', glsl: '', wgsl: '', uses: [], members: [['surface', Surface]], returns: Place };
+  const use = { ...find, name: 'og_use', members: [['place', Place]], returns: Surface };
+  const light = readingAtVertices({ kind: 'light', steps: { surface: [find, use] } });
+  const composition = new Composition([light, { kind: 'foliage', steps: {}, foliage: () => new Float32Array() }]);
+  const varyingsIn = (room) => composition.patchFor(roomOf(room)).varyings.length;
+  expect([{ varyings: 3 }, { varyings: 2 }].map(varyingsIn)).toEqual([3, 1]);
+  expect(composition.dropped).toEqual([]);
 });

@@ -48,7 +48,7 @@ export async function collectPrograms(stage: ThreeStage, steps: readonly string[
   const threeMaps = stockTrunk('douglas-fir', 1, 1).material;
   const trunk = stage.add({ geometry: wood, material: { ...threeMaps, name: 'trunk' } });
   const crown = stage.add({ geometry: leaves, material: { ...oakLeaves, name: 'leaf' } });
-  const small = broadleaf(3, 1.7, 0.02, 0.1, 0.2).leaves;
+  const small = broadleaf(3, 1.7, 0.02, 0.1, 0.15).leaves;
   stage.add({ geometry: small, material: { ...oakLeaves, name: 'small leaf' }, position: [3, 0, 0] });
   const board = stage.add({
     geometry: { shape: 'box', size: [2.4, 0.04, 0.6] },

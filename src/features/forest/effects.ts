@@ -11,7 +11,7 @@ import { wetEffect } from '../../scene/effects/wet.ts';
 import type { Rgb } from '../../core/part.ts';
 import type { Role } from '../../scene/roles/classify.ts';
 import { foliageEffect } from '../../scene/effects/foliage.ts';
-import { alphaMips, facingEffect, leafEffect } from '../../scene/effects/leaf.ts';
+import { alphaMips, facingEffect, leafEffect, readingAtVertices } from '../../scene/effects/leaf.ts';
 import type { Adaptation } from './adaptation.ts';
 import type { MaterialPlan } from './plan.ts';
 
@@ -93,7 +93,8 @@ function lightEffect(shared: SharedInputs, read?: ReadLook, plan?: MaterialPlan)
 
 /** With no plan yet, a material is lit as a plain solid. */
 export function forestEffects(shared: SharedInputs, read?: ReadLook, plan?: MaterialPlan): Effect[] {
-  const effects = [cloudEffect, shadowMapEffect(shared), lightEffect(shared, read, plan), wetEffect];
+  const light = lightEffect(shared, read, plan);
+  const effects = [cloudEffect, shadowMapEffect(shared), plan?.fine ? readingAtVertices(light) : light, wetEffect];
   const { metalness = -1, roughness = -1 } = plan?.repairs ?? {};
   if (metalness >= 0 || roughness >= 0) {
     const { deepening } = plan!;

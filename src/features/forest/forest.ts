@@ -4,6 +4,7 @@ import type { Point } from '../../core/part.ts';
 import type { Work } from '../../core/slices.ts';
 import type { LightField } from '../../light/field.ts';
 import { SceneField } from '../../light/scene-field.ts';
+import { FIELD_TIERS } from '../../light/tiers.ts';
 import { droppedEffects } from '../../patch/attach.ts';
 import type { EffectKind } from '../../patch/effect.ts';
 import { Feature } from '../../scene/feature.ts';
@@ -185,9 +186,10 @@ export class Forest extends Feature {
     this.#fault = fault;
     if (fault && !this.started) return;
 
+    const cell = FIELD_TIERS[this.#options.quality ?? 'medium'].cellMetres / this.context.metresPerUnit;
     const plans = new Map<SurveyedMaterial, MaterialPlan>();
     for (const surveyed of materials) {
-      const plan = planMaterial(surveyed, this.#options);
+      const plan = planMaterial(surveyed, this.#options, cell);
       const old = this.#patches.notes.get(surveyed.material);
       plans.set(surveyed, plan);
       reportIfUnpatchable(this.host, surveyed);

@@ -2,6 +2,7 @@
 import { mean } from '../../core/maths.ts';
 import type { Geometry, Look, Rgb } from '../../core/part.ts';
 import { SOLID_CROWN, taggedLeaf, THIN_LEAF, type LeafOptics } from '../../scene/effects/leaf.ts';
+import type { Placement } from '../../scene/placements.ts';
 import { isPlant, repairsFor, type Role } from '../../scene/roles/classify.ts';
 import { luminanceOf } from '../../scene/roles/colour.ts';
 import { Surface } from '../../scene/roles/surface.ts';
@@ -15,6 +16,8 @@ export interface MaterialPlan {
   /** Its own file says how it transmits. */
   tagged: boolean;
   thin: boolean;
+  /** Its leaves are smaller than the field's cells, so their corners tell all that the field knows. */
+  fine: boolean;
   repairs: { metalness?: number; roughness?: number };
   /** Multiplies its base colour. */
   deepening?: Rgb;
@@ -44,8 +47,9 @@ function darkensRoot({ positions, colors }: Geometry): boolean {
   return mean(shades.slice(0, Math.ceil(shades.length / 10))) < 0.8 * mean(shades);
 }
 
-/** How many triangles of a material are asked their colour. */
+/** How many triangles of a material are asked their colour and size, and in how many of its meshes. */
 const TRIANGLES_ASKED = 32;
+const PLACEMENTS_ASKED = 16;
 
 /** The mean albedo of the scene's leaves, by their area. */
 export function crownAlbedo(plans: ReadonlyMap<SurveyedMaterial, MaterialPlan>): number {
@@ -66,7 +70,25 @@ export function crownAlbedo(plans: ReadonlyMap<SurveyedMaterial, MaterialPlan>):
   return albedo / area;
 }
 
-export function planMaterial(surveyed: SurveyedMaterial, options: LightForestOptions): MaterialPlan {
+/** A material with no placements, as an impostor's, has vertices that say nothing of where it is drawn. */
+function edgesAreUnder(length: number, { look, placements }: SurveyedMaterial): boolean {
+  const isShort = ({ geometry, transforms }: Placement): boolean => {
+    const surface = new Surface(geometry, look);
+    const { corners: c } = surface;
+    return Array.from({ length: TRIANGLES_ASKED }, (_, i) => (i * 0.618) % 1).every((share) => {
+      const instance = 16 * Math.floor((share * transforms.length) / 16);
+      surface.select(Math.floor(share * surface.count), transforms.subarray(instance));
+      return [0, 3, 6].every(
+        (a, i, ends) => !(Math.hypot(...[0, 1, 2].map((k) => c[a + k] - c[ends.at(i - 1)! + k])) > length),
+      );
+    });
+  };
+  const step = Math.ceil(placements.length / PLACEMENTS_ASKED);
+  return !!step && placements.every((placement, i) => i % step || isShort(placement));
+}
+
+/** `cell` is the width of the field's finest cells, in the scene's units. */
+export function planMaterial(surveyed: SurveyedMaterial, options: LightForestOptions, cell: number): MaterialPlan {
   const { look, placements, role, reason, thin } = surveyed;
   const leafy = role === 'leaf' || role === 'plant';
   const tagged = leafy && !!look.diffuseTransmission;
@@ -79,6 +101,7 @@ export function planMaterial(surveyed: SurveyedMaterial, options: LightForestOpt
     reason,
     tagged,
     thin,
+    fine: leafy && thin && edgesAreUnder(cell, surveyed),
     leaf: leafy ? { ...optics, withWood: +(role === 'plant') } : undefined,
     repairs,
     deepening: isStylised && repairs.metalness === 0 ? deepeningOf(look, brightest) : undefined,

@@ -7,6 +7,7 @@ import {
   leafLamp,
   leafSunlight,
   leafSurface,
+  surfaceAtVertex,
 } from '../../generated/light/leaf.ts';
 import type { Effect } from '../../patch/effect.ts';
 import type { Sun } from '../host.ts';
@@ -75,6 +76,12 @@ export function alphaMips({ levels, width, height, anisotropy }: AlphaLevels, cu
     ditherLevel: Math.log2(Math.max(width, height) / 8),
     cutoff,
   };
+}
+
+/** The effect, with a quicker form in which its first surface step runs at the vertices. */
+export function readingAtVertices(effect: Effect): Effect {
+  const [read, ...surface] = effect.steps.surface!;
+  return { ...effect, quicker: { ...effect, steps: { ...effect.steps, vertex: [surfaceAtVertex, read], surface } } };
 }
 
 export const facingEffect: Effect = { kind: 'facing', steps: { surface: [faceViewer] } };

@@ -101,6 +101,16 @@ export function leafAmbient(ambient: Ambient, surface: Surface): Ambient {
   return { ...ambient, added: ambient.added.add(surface.transmittance.mul(ambient.behind)) };
 }
 
+function worldNormal(vertex: Vertex): Vec3 {
+  const local = vertex.localNormal;
+  return normalize(vertex.axisX.mul(local.x).add(vertex.axisY.mul(local.y)).add(vertex.axisZ.mul(local.z)).add(1e-9));
+}
+
+/** Lets a surface step that needs only a place and a normal run at the vertices. */
+export function surfaceAtVertex(vertex: Vertex, surface: Surface): Surface {
+  return { ...surface, position: vertex.position, smoothNormal: worldNormal(vertex) };
+}
+
 /** Reads the shadow map from the sunny side of the leaf, so that its own front does not shade its back. */
 export function clearOwnShadow(
   vertex: Vertex,
@@ -108,10 +118,7 @@ export function clearOwnShadow(
   shadowTexelSize: number,
   shadowNormalBias: number,
 ): Vertex {
-  const local = vertex.localNormal;
-  const normal = normalize(
-    vertex.axisX.mul(local.x).add(vertex.axisY.mul(local.y)).add(vertex.axisZ.mul(local.z)).add(1e-9),
-  );
+  const normal = worldNormal(vertex);
   const nDotL = dot(normal, world.toSun);
   // The filter reaches about a texel sideways, which on a slanting leaf is also that far into it.
   const lift = abs(shadowNormalBias) + shadowTexelSize * (1 - nDotL * nDotL);
