@@ -31,7 +31,7 @@ const carrier = (struct: ShaderCode, float: number): string => `${variableOf(str
 function carriersOf(struct: ShaderCode): Varying[] {
   const floats = struct.members.flatMap(([field, type]) => {
     const [whole, size] = [`${variableOf(struct)}.${field}`, floatCount(type as PlainType)];
-    return size > 1 ? [...'xyzw'.slice(0, size)].map((axis) => `${whole}.${axis}`) : whole;
+    return size > 1 ? Array.from('xyzw'.slice(0, size), (axis) => `${whole}.${axis}`) : whole;
   });
   return Array.from({ length: Math.ceil(floats.length / 4) }, (_, i) => {
     const name = carrier(struct, 4 * i);
