@@ -18,7 +18,7 @@ function eyeIn({ sky = 1, sun = 2, near = 0.03, ahead = near, shade = 0, enabled
     weather: { overcast: 0 },
   };
   const eye = Object.assign(new Adaptation(context, enabled), { shade });
-  eye.adapt(Float32Array.from(RING_METRES.flatMap((_, ring) => [ring ? ahead : near, 0, 0, 0, 0, 0, 0, 0])));
+  eye.adapt(Float32Array.of(...RING_METRES.flatMap((_, ring) => [ring ? ahead : near, 0, 0, 0, 0, 0, 0, 0]), 0.5));
   const uniforms = { ...eye, neutral: vec3(...eye.neutral) };
   const colour = (light) => adaptedLight(light, uniforms);
   const beam = (shadow) =>
@@ -66,6 +66,13 @@ test('shade counts in stops, and without adaptation light is physical', () => {
   const physical = eyeIn({ enabled: false });
   expect(physical.drawn(0.02, 0.5)).toBeCloseTo(1.02, 9);
   expect(physical.colour(vec3(0.01, 0.04, 0))).toEqual(vec3(0.01, 0.04, 0));
+});
+
+test('a closed room stays dim, though it leaks, and very dense forest does not', () => {
+  // A quarter as bright on the screen is a twentieth of the light.
+  expect(eyeIn({ near: 0.002, ahead: 0.5 }).drawn(0.01)).toBeLessThan(0.047);
+  expect(eyeIn({ near: 0 }).drawn(0.01)).toBeLessThan(0.047);
+  expect(eyeIn({ near: 0.002 }).drawn(0.002)).toBeGreaterThan(1.5);
 });
 
 test('most of a green cast is discounted', () => {

@@ -3,7 +3,7 @@ import { ease } from '../../light/grid.ts';
 import type { SceneContext } from '../../scene/context.ts';
 import { luminanceOf } from '../../scene/roles/colour.ts';
 import { CLOUD_TRANSMITTANCE } from '../../shading/weather/cloud.ts';
-import { RING_SIZE } from './meter.ts';
+import { OPEN_SKY, RING_SIZE } from './meter.ts';
 
 /** The metered shade is drawn this many times as bright as a stock material's, and at least this share of open ground. */
 const [OVER_STOCK, LEAST_OF_OPEN] = [2.3, 0.25];
@@ -21,6 +21,8 @@ const FLECK_LIFT = 0.3;
 const LEAST_BASE = 0.4;
 /** Games plant far more densely than trees grow. Under this share of open ground's light it is simply dark. */
 const DIMMEST = 1e-3;
+/** Where the viewer has under this share of the metered light, they are shut in, and the eye gives up. */
+const ENCLOSED = 0.12;
 /** Shade is not lifted past where crowns would draw as a surface of this albedo does on open ground. */
 const MIDDLE_GREY = 0.18;
 /** Under trees, the share of the light's colour cast that the eye discounts. */
@@ -33,8 +35,8 @@ const METERED_RINGS = 4;
 type Triple = [number, number, number];
 const luminance = (rgb: Triple): number => luminanceOf(rgb[0], rgb[1], rgb[2]);
 
-/** 0 in the open, where half of all directions see sky, and 1 under trees. */
-const shelter = (meanSky: number): number => ease((0.42 - meanSky) / 0.12);
+/** 0 in the open or near it, and 1 under trees. */
+const shelter = (shareOfSky: number): number => ease((0.84 - shareOfSky) / 0.24);
 
 /** The shading struct `Eye`, for the viewer that is being drawn. */
 export class Adaptation {
@@ -89,7 +91,7 @@ export class Adaptation {
       for (let ring = 0; ring < METERED_RINGS; ring++) light[i] += this.ambient(rings, ring, i) / METERED_RINGS;
     }
     for (let ring = 0; ring < METERED_RINGS; ring++) meanSky += rings[ring * RING_SIZE] / METERED_RINGS;
-    this.sheltered = shelter(rings[0]);
+    this.sheltered = shelter(rings[0] / rings[OPEN_SKY]);
 
     const open = (this.open = luminance(neutral) + 1e-12);
     const metered = Math.max(luminance(light), DIMMEST * open);
@@ -103,11 +105,13 @@ export class Adaptation {
     );
     const stops = 2 ** this.shade;
     const wanted = (this.#enabled ? Math.max(adapted, metered) : metered) * stops;
+    const here = this.ambient(rings, 0, 1);
+    const adapting = Math.max(shelter(meanSky / rings[OPEN_SKY]), this.sheltered) * ease(here / (ENCLOSED * metered));
     const knee = (this.knee = KNEE * metered);
     // In the open there is no glare, so there the curve passes through open ground's own light.
     const glare = 1 + this.sheltered * (MOST_GLARE * Math.max(stops, 1) - 1);
     const lift = (this.lift = Math.min(
-      (Math.max(wanted - metered, 0) * Math.max(shelter(meanSky), this.sheltered) * (metered + knee)) / metered,
+      (Math.max(wanted - metered, 0) * adapting * (metered + knee)) / metered,
       (glare - LEAST_BASE) * (open + knee),
     ));
     const sunLift = (lift * knee) / (metered + knee);

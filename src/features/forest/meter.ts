@@ -1,11 +1,14 @@
 /** Marches the light field coarsely, ahead of one viewer. The eye and the fog are both worked out from what it finds. */
 import type { LightField } from '../../light/field.ts';
+import { clamp } from '../../light/grid.ts';
 import type { View } from '../../scene/host.ts';
 
 /** How far from the eye each ring of readings lies. */
 export const RING_METRES = [0, 3, 8, 16, 32, 64];
 /** A ring holds what `LightField.meanLight` writes. */
 export const RING_SIZE = 8;
+/** After the rings comes the mean direct sky above all trees: a half, if the sky is even. */
+export const OPEN_SKY = RING_METRES.length * RING_SIZE;
 /** A ring is read ahead, and this far to each side for each step ahead. */
 const SPREAD = 0.6;
 const SETTLING_SECONDS = 0.5;
@@ -15,7 +18,7 @@ const CUT_METRES = 8;
 
 export class Meter {
   /** As far as the eye has followed them. They start as light in the open. */
-  readonly rings: Float32Array = new Float32Array(RING_METRES.length * RING_SIZE).fill(1);
+  readonly rings: Float32Array = new Float32Array(OPEN_SKY + 1).fill(1);
   readonly #field: () => LightField;
   readonly #view: View;
   readonly #found = this.rings.slice();
@@ -64,6 +67,8 @@ export class Meter {
     if (state === this.#marched) return;
     this.#marched = state;
     found.fill(0).set(reading);
+    field.meanLight(eye[0], eye[1] + 1e3 / field.metresPerUnit, eye[2], reading);
+    found[OPEN_SKY] = clamp(reading[0], 0.25, 0.5);
     for (let ring = 1; ring < RING_METRES.length; ring++) {
       // Level, since a ray that looks down would end in the ground.
       const x = (forward[0] * RING_METRES[ring]) / field.metresPerUnit;
