@@ -30,11 +30,13 @@ export interface TexelBox {
   data: Uint16Array;
 }
 
+export type TexelPlace = Omit<TexelBox, 'data'>;
+
 /** Where a texture has changed between two of its versions, oldest first. */
 interface Changes {
   from: number;
   to: number;
-  places: Map<string, [version: number, place: Omit<TexelBox, 'data'>]>;
+  places: Map<string, [version: number, place: TexelPlace]>;
 }
 
 /** An upload that is further behind than this many places takes the whole texture. */
@@ -42,13 +44,19 @@ const PLACES_KEPT = 1024;
 const changesOf = new WeakMap<DataTexture, Changes>();
 
 /** Visits each row of a box with its offsets in the whole texture and in the box. */
-function forEachRow(texture: DataTexture, box: TexelBox, visit: (whole: number, own: number) => void): void {
+function forEachRow(texture: DataTexture, box: TexelPlace, visit: (whole: number, own: number) => void): void {
   for (let z = 0; z < box.depth; z++)
     for (let y = 0; y < box.height; y++)
       visit(
         4 * (box.x + texture.width * (box.y + y + texture.height * (box.z + z))),
         4 * box.width * (y + box.height * z),
       );
+}
+
+export function readBox(texture: DataTexture, place: TexelPlace): Uint16Array {
+  const data = new Uint16Array(4 * place.width * place.height * place.depth);
+  forEachRow(texture, place, (whole, own) => data.set(texture.data.subarray(whole, whole + 4 * place.width), own));
+  return data;
 }
 
 /** Changes `texture.data`, and has each engine upload only these boxes. Their arrays are the caller's to use again. */
@@ -82,9 +90,7 @@ export function boxesSince(texture: DataTexture, uploaded: number): TexelBox[] |
     if (version <= uploaded) continue;
     const length = 4 * place.width * place.height * place.depth;
     if ((left -= length) <= 0) return undefined;
-    const box = { ...place, data: new Uint16Array(length) };
-    forEachRow(texture, box, (whole, own) => box.data.set(texture.data.subarray(whole, whole + 4 * box.width), own));
-    boxes.push(box);
+    boxes.push({ ...place, data: readBox(texture, place) });
   }
   return boxes;
 }

@@ -1,139 +1,123 @@
 /** Light that reaches each cell unscattered, as it enters the cell. */
+import { patchDirection, SKY_SECTORS } from '../core/sky-patches.ts';
 import type { Point } from '../core/part.ts';
-import type { Grid } from './grid.ts';
-import { direction, FROM_GROUND, Rays } from './rays.ts';
+import { forEachColumn, type Area } from './grid.ts';
+import type { Level } from './level.ts';
+import { Rays } from './rays.ts';
+import { momentsOf, SKY, UPPER_PATCHES, type SkyWeights } from './sky-weights.ts';
 
-const RINGS = 4;
-const SECTORS = 8;
 const SUN_RAYS = 4;
-/** Floats a cell in `Sky.moments`: mean radiance; irradiance ÷ π facing up, down and sideways; its X and Z vector. */
-export const SKY = 6;
-
 /** Visibility is kept in sixteen bits. */
 export const CLEAR = 65535;
 
-export interface Sky {
-  moments: Float32Array;
-  /** Visibility of each patch of sky, for the next finer level to start from. */
-  patches: Uint16Array[];
-}
-
-/** The mean visibility along `directions`. A ray that comes in from outside starts with `outside[outsideCells[cell]]`. */
-function sweep(
-  grid: Grid,
+/**
+ * Sweeps along `directions`, and keeps their mean visibility as entry `index` of each column of `of(level)`. A ray that
+ * comes in from outside starts with what is known of its cell, or else with the coarser level's light.
+ */
+function trace(
+  level: Level,
+  area: Area,
+  rays: Rays,
   directions: Point[],
   serial: number,
-  outside: Uint16Array,
-  outsideCells: Int32Array,
-  leaving: Float32Array,
-  sum: Float32Array,
+  of: (level: Level) => Uint16Array,
+  index: number,
 ): void {
-  const { columns, layers, codes } = grid;
-  sum.fill(0);
-  for (const towards of directions) {
-    const rays = new Rays(grid, towards, serial++);
-    const { from, firstLayer, layerStep, passes } = rays;
-    for (let row = 0; row < columns; row++) {
-      for (let place = 0; place < columns; place++) {
-        const first = rays.visit(row, place) * layers;
-        for (let i = 0, layer = firstLayer; i < layers; i++, layer += layerStep) {
-          const at = first + layer;
-          const source = from[layer];
-          const light = source >= 0 ? leaving[source] : source === FROM_GROUND ? 0 : outside[outsideCells[at]];
-          sum[at] += light;
-          leaving[at] = light * passes[codes[at]];
-        }
+  const { grid, known, parent } = level;
+  const { columns, layers, outsideCells } = grid;
+  const [own, coarse] = [of(level), parent && of(parent)];
+  const stride = own.length / columns ** 2;
+  const coarseLayers = parent?.grid.layers ?? 1;
+  const coarseStride = (coarse?.length ?? 0) / columns ** 2;
+  const belowHorizon = directions[0][1] <= 0;
+  const outside = (column: number, layer: number): number => {
+    if (known[column]) return own[column * stride + index * layers + layer];
+    const cell = outsideCells[column * layers + layer];
+    // Round the coarsest level there is only sky, which the ground hides below the horizon.
+    if (!coarse) return cell && belowHorizon ? 0 : CLEAR;
+    if (cell < 0 || index * coarseLayers >= coarseStride) return 0;
+    return coarse[((cell / coarseLayers) | 0) * coarseStride + index * coarseLayers + (cell % coarseLayers)];
+  };
+  for (const towards of directions) rays.sweep(towards, serial++, outside);
+  keepMeans(rays.sum, 1 / directions.length, area, columns, own, index * layers);
+}
+
+function keepMeans(
+  sum: Float32Array,
+  scale: number,
+  area: Area,
+  columns: number,
+  kept: Uint16Array,
+  offset: number,
+): void {
+  const [layers, stride] = [sum.length / columns ** 2, kept.length / columns ** 2];
+  for (let z = area.back; z < area.front; z++) {
+    for (let column = z * columns + area.left; column < z * columns + area.right; column++) {
+      const from = (column * layers) | 0;
+      const to = (column * stride + offset) | 0;
+      for (let layer = 0; layer < area.layers; layer++) {
+        kept[to + layer] = sum[from + layer] * scale + 0.5;
+        sum[from + layer] = 0;
       }
     }
   }
 }
 
-/** Round the coarsest level there is only sky, which the ground hides below the horizon. Indexed by `hasGround`. */
-const openSky = (towards: Point): Uint16Array => Uint16Array.of(CLEAR, towards[1] > 0 ? CLEAR : 0);
-
-/**
- * `outsideCells` gives, for each cell, the one that holds it in the coarser level; or else its `hasGround`. Without
- * `keep` no finer level can follow.
- */
-export function solveSky(grid: Grid, raysPerPatch: number, keep: boolean, outsideCells: Int32Array, parent?: Sky): Sky {
-  const cells = grid.codes.length;
-  const moments = new Float32Array(cells * SKY);
-  const [leaving, sum] = [new Float32Array(cells), new Float32Array(cells)];
-  const patches: Uint16Array[] = [];
-  const rise = (ring: number, within: number): number => 1 - (ring + within) / RINGS;
-  let totalRun = 0;
-  for (let ring = 0; ring < RINGS; ring++) totalRun += Math.sqrt(1 - rise(ring, 0.5) ** 2);
-
-  // Where ground is everywhere, there is no sky below the horizon.
-  const count = Math.min(RINGS * SECTORS * (grid.hasGround.includes(0) ? 2 : 1), parent?.patches.length ?? Infinity);
-  for (let patch = 0; patch < count; patch++) {
-    const ring = Math.floor(patch / SECTORS);
-    const turn = (patch + (ring & 1) / 2) / SECTORS;
-    const middle = direction(rise(ring, 0.5), turn);
-    const directions = Array.from({ length: raysPerPatch }, (_, ray) => {
-      const within = (ray + (((patch * 3) % SECTORS) + 0.5) / SECTORS) / raysPerPatch;
-      return direction(rise(ring, within), turn + ((((patch * raysPerPatch + ray) * 0.618034) % 1) - 0.5) / SECTORS);
-    });
-    sweep(
-      grid,
-      directions,
-      patch * raysPerPatch,
-      parent?.patches[patch] ?? openSky(middle),
-      outsideCells,
-      leaving,
-      sum,
+export function traceSky(level: Level, area: Area, raysPerPatch: number): void {
+  const rays = new Rays(level.grid, level.walls, area);
+  for (let patch = 0; patch < level.patches.length / level.sun.length; patch++) {
+    const directions = Array.from({ length: raysPerPatch }, (_, ray) =>
+      patchDirection(
+        patch,
+        (ray + (((patch * 3) % SKY_SECTORS) + 0.5) / SKY_SECTORS) / raysPerPatch,
+        ((patch * raysPerPatch + ray) * 0.618034) % 1,
+      ),
     );
-    const sideways = Math.hypot(middle[0], middle[2]) / (2 * SECTORS * totalRun);
-    const kept = keep || !patch ? new Uint16Array(cells) : patches[0];
-    gather(sum, 1 / raysPerPatch, middle, sideways, moments, kept);
-    patches.push(kept);
+    trace(level, area, rays, directions, patch * raysPerPatch, ({ patches }) => patches, patch);
   }
-  return { moments, patches };
 }
 
-function gather(
-  sum: Float32Array,
-  scale: number,
-  [x, y, z]: Point,
-  sideways: number,
-  moments: Float32Array,
-  patch: Uint16Array,
+export function traceSun(level: Level, area: Area, towardsSun: Point | null): void {
+  if (!towardsSun) return void level.sun.fill(CLEAR);
+  const rays = new Rays(level.grid, level.walls, area);
+  trace(level, area, rays, Array<Point>(SUN_RAYS).fill(towardsSun), 1, ({ sun }) => sun, 0);
+}
+
+/** Sums the visible patches into `level.sky`. This is all that the direct light needs when the sky changes. */
+export function gatherSky(
+  { grid: { columns, layers }, patches, sky, sun }: Level,
+  area: Area,
+  weights: SkyWeights,
 ): void {
-  const share = 1 / (2 * RINGS * SECTORS);
-  const upright = Math.abs(y) * 4 * share;
-  const alongX = x * 4 * share;
-  const alongZ = z * 4 * share;
-  const side = y > 0 ? 1 : 2;
-  for (let at = 0; at < sum.length; at++) {
-    patch[at] = sum[at] * scale + 0.5;
-    const light = sum[at] * scale * (1 / CLEAR);
-    moments[at * SKY] += light * share;
-    moments[at * SKY + side] += light * upright;
-    moments[at * SKY + 3] += light * sideways;
-    moments[at * SKY + 4] += light * alongX;
-    moments[at * SKY + 5] += light * alongZ;
-  }
-}
-
-/** The sun's transmittance to each cell, out of `CLEAR`. */
-export function solveSun(
-  grid: Grid,
-  towardsSun: Point | null,
-  outsideCells: Int32Array,
-  parent?: Uint16Array,
-): Uint16Array {
-  const sun = new Uint16Array(grid.codes.length);
-  if (!towardsSun) return sun.fill(CLEAR);
-  const sum = new Float32Array(sun.length);
-  sweep(
-    grid,
-    Array<Point>(SUN_RAYS).fill(towardsSun),
-    1,
-    parent ?? openSky(towardsSun),
-    outsideCells,
-    sum.slice(),
-    sum,
-  );
-  for (let at = 0; at < sun.length; at++) sun[at] = sum[at] / SUN_RAYS + 0.5;
-  return sun;
+  const moments = momentsOf(weights).map((value) => value / CLEAR);
+  const count = patches.length / sun.length;
+  const addHalf = (first: number, column: number): void => {
+    for (let layer = 0; layer < layers; layer++) {
+      let [mean, upright, side, x, z] = [0, 0, 0, 0, 0];
+      const facing = first ? 2 : 1;
+      for (
+        let patch = first, from = (column * count + first) * layers + layer;
+        patch < first + UPPER_PATCHES;
+        patch++, from += layers
+      ) {
+        const seen = patches[from];
+        if (!seen) continue;
+        mean += seen * moments[patch * SKY];
+        upright += seen * moments[patch * SKY + facing];
+        side += seen * moments[patch * SKY + 3];
+        x += seen * moments[patch * SKY + 4];
+        z += seen * moments[patch * SKY + 5];
+      }
+      const to = (column * layers + layer) * SKY;
+      sky[to] += mean;
+      sky[to + facing] += upright;
+      sky[to + 3] += side;
+      sky[to + 4] += x;
+      sky[to + 5] += z;
+    }
+  };
+  forEachColumn(area, columns, (column) => {
+    sky.fill(0, column * layers * SKY, (column + 1) * layers * SKY);
+    for (let first = 0; first < count; first += UPPER_PATCHES) addHalf(first, column);
+  });
 }

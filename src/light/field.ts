@@ -1,5 +1,5 @@
-/** A solved field as two textures and their uniforms, and its lookup on the CPU. */
-import type { DataTexture } from '../core/texture.ts';
+/** A solved field as a texture and its layout, and its lookup on the CPU. */
+import { readBox, writeBoxes, type DataTexture, type TexelPlace } from '../core/texture.ts';
 import {
   fetchField,
   fieldGround,
@@ -8,20 +8,22 @@ import {
   fieldSkyScatter,
   fieldSun,
   fieldSunScatter,
+  scatterTint,
   type FieldLayout,
   type FieldSample,
 } from '../shading/light/field.ts';
-import { vec3, vec4, type Texture3D, type Vec3 } from '../shading/gpu.ts';
+import { mix, vec2, vec3, vec4, type Texture3D, type Vec3 } from '../shading/gpu.ts';
 import type { Point, Rgb } from '../core/part.ts';
-import { LAYOUT, packAtlas, type Atlas } from './atlas.ts';
+import type { AtlasUpdate } from './atlas.ts';
 import { clamp } from './grid.ts';
-import { fromHalf } from '../core/half.ts';
+import type { Layout } from './layout.ts';
+import { fromHalf, toHalf } from '../core/half.ts';
 
 /** The light on a surface, as shares of the light above the canopy. */
 export interface Light {
-  /** The cosine-weighted share of its hemisphere that sees sky. */
+  /** The sky's irradiance on it ÷ that on open, level ground. Under an even sky, the cosine-weighted share that sees sky. */
   sky: number;
-  /** Irradiance from scattered skylight ÷ (π × the sky's radiance). */
+  /** Irradiance from scattered skylight ÷ the same. */
   skyScatter: Rgb;
   /** Irradiance from scattered sunlight ÷ the sun's facing irradiance. */
   sunScatter: Rgb;
@@ -32,72 +34,125 @@ export interface Light {
   ground: number;
 }
 
+/** In fixed point, as on a GPU, so that a texel's centre reads that texel alone. */
+const placeIn = (coordinate: number, texels: number): number =>
+  clamp(Math.round((coordinate * texels - 0.5) * 4096) / 4096, 0, texels - 1);
+
 function trilinear(texture: DataTexture): Texture3D {
   return {
     sample(at) {
       const { width, height, depth, data } = texture;
-      const x = clamp(at.x * width - 0.5, 0, width - 1);
-      const y = clamp(at.y * height - 0.5, 0, height - 1);
-      const z = clamp(at.z * depth - 0.5, 0, depth - 1);
-      let [r, g, b, a] = [0, 0, 0, 0];
-      for (let corner = 0; corner < 8; corner++) {
-        const i = corner & 1;
-        const j = (corner >> 1) & 1;
-        const k = corner >> 2;
-        const weight = Math.abs((1 - i - x + (x | 0)) * (1 - j - y + (y | 0)) * (1 - k - z + (z | 0)));
-        if (!weight) continue;
-        const texel = ((((z | 0) + k) * height + (y | 0) + j) * width + (x | 0) + i) * 4;
-        r += fromHalf(data[texel]) * weight;
-        g += fromHalf(data[texel + 1]) * weight;
-        b += fromHalf(data[texel + 2]) * weight;
-        a += fromHalf(data[texel + 3]) * weight;
-      }
-      return vec4(r, g, b, a);
+      const [x, y, z] = [placeIn(at.x, width), placeIn(at.y, height), placeIn(at.z, depth)];
+      const first = (((z | 0) * height + (y | 0)) * width + (x | 0)) * 4;
+      const along = (at: number, step: number, share: number, read: (at: number) => number): number => {
+        const low = read(at);
+        return share ? low + (read(at + step) - low) * share : low;
+      };
+      const texel = (at: number): number => fromHalf(data[at]);
+      const row = (at: number): number => along(at, 4, x - (x | 0), texel);
+      const slice = (at: number): number => along(at, 4 * width, y - (y | 0), row);
+      const channel = (i: number): number => along(first + i, 4 * width * height, z - (z | 0), slice);
+      return vec4(channel(0), channel(1), channel(2), channel(3));
     },
   };
 }
 
-function openTexture(): DataTexture {
-  const { width, height, depth, data } = packAtlas([]);
-  return { kind: '3d', format: 'rgba16f', wrap: 'clamp', mipmaps: false, width, height, depth, data, version: 0 };
+function layoutFrom(layout: Layout): FieldLayout {
+  const vectorOf = (value: unknown): unknown =>
+    Array.isArray(value) ? [vec2, vec3, vec4][value.length - 2](...(value as [never])) : value;
+  const entries = Object.entries(layout).map(([name, value]) => [name, vectorOf(value)]);
+  return { ...Object.fromEntries(entries), oldShare: 0, oldSlot: 0 };
+}
+
+/** Open sky all round: a level of one texel a band, whose ground is none. */
+function openField(): [DataTexture, Layout] {
+  const data = Uint16Array.from([0, 0, 1, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1], toHalf);
+  const none = [0, 0, 0, 0];
+  const layout: Layout = {
+    bounds: none,
+    perWidth: none,
+    perHeight: none,
+    inners: none,
+    innerTops: none,
+    grounds: [1 / 4, 0, 0, 0],
+    centresX: [0, 0, 0],
+    centresZ: [0, 0, 0],
+    reaches: [0, 0, 0],
+    tops: [0, 0, 0],
+    openSky: [0.5, 0, 0],
+    origin: [0, 0],
+    focus: [0, 0],
+    texelScale: [0, 0],
+    firstTexel: [1 / 6, 0.5],
+    slice: 1 / 2,
+    depth: 2,
+    top: 0,
+    base: 0,
+    unit: 1,
+    leastSize: 1,
+    mostSize: 1,
+    growth: 0,
+    hasWalls: false,
+  };
+  const size = { width: 3, height: 1, depth: 2 };
+  return [{ kind: '3d', format: 'rgba16f', wrap: 'clamp', mipmaps: false, ...size, data, version: 0 }, layout];
 }
 
 export class LightField {
-  /** `first` and `second` of `fetchField`. They change places with each new light. Both start as open sky. */
-  readonly textures: [DataTexture, DataTexture] = [openTexture(), openTexture()];
-  /** `firstLayout` then `secondLayout` of `fetchField`: twelve vec4s, updated in place. */
-  readonly uniforms = new Float32Array(LAYOUT * 2);
+  /** What `fetchField` takes. It starts as open sky. */
+  readonly texture: DataTexture;
+  layout: FieldLayout;
   /** The option, or what was inferred from the plants. Known from first light on. */
   metresPerUnit = 1;
-  private readonly samplers = this.textures.map(trilinear);
+  readonly #sampler: Texture3D;
+  /** Which half of a live texture has the newest light, and where the other half lacks it. */
+  #slot = 0;
+  #lacking: TexelPlace[] = [];
+  /** The layouts that a fade runs between. */
+  #old: FieldLayout;
+  #new: FieldLayout;
 
   constructor() {
-    for (const slot of [0, 1]) this.uniforms.set(packAtlas([]).layout, slot * LAYOUT);
-    this.weigh(1);
+    const [texture, layout] = openField();
+    this.#sampler = trilinear((this.texture = texture));
+    this.layout = this.#old = this.#new = layoutFrom(layout);
   }
 
-  /** The new light becomes the first, and the last one the second. */
-  store({ layout, ...texels }: Atlas): void {
-    this.samplers.reverse();
-    Object.assign(this.textures.reverse()[0], texels).version++;
-    this.uniforms.copyWithin(LAYOUT, 0).set(layout);
-    this.weigh(1);
+  /** Writes new light into the slot that is not shown, and shows that. */
+  store({ layout, texture, boxes, before, lacking }: AtlasUpdate): void {
+    const own = this.texture;
+    const rows = (texture ?? own).height / 2;
+    const inSlot = <Place extends TexelPlace>(place: Place, slot: number): Place => ({
+      ...place,
+      y: place.y + slot * rows,
+    });
+    const slot = (this.#slot = texture ? 0 : 1 - this.#slot);
+    if (texture) Object.assign(own, texture, { version: own.version + 1 });
+    else {
+      const replaced = new Set(lacking.map((place) => JSON.stringify(place)));
+      const stale = this.#lacking.filter((place) => !replaced.has(JSON.stringify(place)));
+      writeBoxes(own, [
+        ...stale.map((place) => inSlot({ ...place, data: readBox(own, inSlot(place, 1 - slot)) }, slot)),
+        ...boxes.map((box) => inSlot(box, slot)),
+        ...before.map((box) => inSlot(box, 1 - slot)),
+      ]);
+    }
+    this.#lacking = lacking;
+    this.#old = this.#new;
+    this.#new = layoutFrom({ ...layout, firstTexel: [layout.firstTexel[0], layout.firstTexel[1] + slot / 2] });
+    this.layout = { ...this.#new, oldSlot: 0.5 - slot };
   }
 
-  /** Gives the first texture a share of the light, and the second the rest. */
+  /** Gives the newest light a share, and the light before it the rest. */
   protected weigh(share: number): void {
-    this.uniforms[2 * LAYOUT - 1] = 1 - share;
-  }
-
-  private layout(slot: number): FieldLayout {
-    const u = this.uniforms;
-    const row = (at: number): FieldLayout['near'] => vec4(u[(at += slot * LAYOUT)], u[at + 1], u[at + 2], u[at + 3]);
-    return { near: row(0), middle: row(4), far: row(8), world: row(12), slices: row(16), shape: row(20) };
+    this.layout.oldShare = 1 - share;
+    this.layout.focus = mix(this.#old.focus, this.#new.focus, share);
+    this.layout.openSky = mix(this.#old.openSky, this.#new.openSky, share);
   }
 
   /** `fetchField` on the CPU. */
   fetch(position: Vec3, normal: Vec3): FieldSample {
-    return fetchField(this.samplers[0], this.layout(0), this.samplers[1], this.layout(1), position, normal);
+    return fetchField(this.#sampler, this.layout, position, normal);
   }
 
   /** Writes the means over all directions: direct sky, sky scatter RGB, sun scatter RGB, and the sun's transmittance. */
@@ -110,11 +165,12 @@ export class LightField {
   sample(position: Point, normal: Point = [0, 1, 0]): Light {
     const facing = vec3(...normal);
     const field = this.fetch(vec3(...position), facing);
-    const rgb = ({ x, y, z }: Vec3): Rgb => [x, y, z];
+    const { x, y, z } = scatterTint(field);
+    const tinted = (light: number): Rgb => [x * light, y * light, z * light];
     return {
       sky: fieldSky(field, facing),
-      skyScatter: rgb(fieldSkyScatter(field, facing)),
-      sunScatter: rgb(fieldSunScatter(field, facing)),
+      skyScatter: tinted(fieldSkyScatter(field, facing)),
+      sunScatter: tinted(fieldSunScatter(field, facing)),
       sun: fieldSun(field),
       height: fieldHeight(field),
       ground: fieldGround(field),

@@ -8,13 +8,13 @@ export interface Footprint {
   columns: number;
 }
 
-/** Ground that lies above a column's floor, between two heights: a roof, or the hill over a tunnel. */
-export interface Cover {
-  column: number;
-  bottom: number;
-  top: number;
-  /** RGB. */
-  albedo: ArrayLike<number>;
+/** Some of a level's cells: the columns from `left` and `back` to just before `right` and `front`, up to `layers`. */
+export interface Area {
+  left: number;
+  right: number;
+  back: number;
+  front: number;
+  layers: number;
 }
 
 export interface Terrain extends Footprint {
@@ -22,7 +22,6 @@ export interface Terrain extends Footprint {
   heights: Float32Array;
   /** How far that lies under the top of the ground. It is 0 except in and about a hollow. */
   sunk: Float32Array;
-  covers: Cover[];
   hasGround: Uint8Array;
   /** RGB. */
   groundAlbedo: Float32Array;
@@ -40,6 +39,39 @@ export interface Grid extends Terrain {
   depths: Float32Array;
   /** `OPTICS` floats a cell. */
   optics: Float32Array;
+  /** What stands between neighbouring cells, as walls/faces.ts describes it. */
+  faces: Float32Array;
+  /** The cell of the coarser level that holds each cell, or `UNSEEN`. In the coarsest level, 1 over ground and else 0. */
+  outsideCells: Int32Array;
+}
+
+/** A wall hides every cell of the coarser level from this one. */
+export const UNSEEN = -1;
+
+export const wholeOf = ({ columns, layers }: Pick<Grid, 'columns' | 'layers'>): Area => ({
+  left: 0,
+  right: columns,
+  back: 0,
+  front: columns,
+  layers,
+});
+
+export function forEachColumn(
+  { left, right, back, front }: Area,
+  columns: number,
+  visit: (column: number) => void,
+): void {
+  for (let z = back; z < front; z++) for (let x = left; x < right; x++) visit(z * columns + x);
+}
+
+type Numbers = Float32Array | Uint16Array | Uint8Array;
+
+/** Moves values that lie column by column with a window that has moved by whole columns. New columns hold rubbish. */
+export function shiftColumns(arrays: readonly Numbers[], columns: number, alongX: number, alongZ: number): void {
+  for (const values of arrays) {
+    const offset = (alongZ * columns + alongX) * (values.length / columns ** 2);
+    values.copyWithin(Math.max(0, -offset), Math.max(0, offset));
+  }
 }
 
 export const firstX = ({ centreX, cell, columns }: Footprint): number => centreX - (cell * (columns - 1)) / 2;
@@ -65,12 +97,22 @@ export const LEAFY = 4;
 /** The leaves' area that stops light, over the area that they have. */
 export const EXPOSURE = 5;
 
-/** Depths are stored in this many steps, about 8% apart, so that a sweep looks its exponentials up. */
-export const DEPTHS = 64;
-const STEPS_PER_E = 12;
+/** Depths are stored in this many steps, about 17% apart, so that a sweep looks its exponentials up. */
+export const DEPTHS = 32;
+const STEPS_PER_E = 6;
 const FAINT = 0.05;
 export const depthOfStep = (step: number): number => FAINT * Math.expm1(step / STEPS_PER_E);
 export const stepOfDepth = (depth: number): number => Math.min(Math.log1p(depth / FAINT) * STEPS_PER_E, DEPTHS - 1);
+
+const SQUARED_DEPTHS = /* @__PURE__ */ Float64Array.from({ length: DEPTHS }, (_, step) => depthOfStep(step) ** 2);
+
+/** By code, the optical depth of a path whose level and upright parts have these squared lengths, in cells. */
+export function depthsAlong(level: number, upright: number): Float32Array {
+  const depths = new Float32Array(DEPTHS ** 2);
+  for (let code = 0; code < depths.length; code++)
+    depths[code] = Math.sqrt(SQUARED_DEPTHS[(code / DEPTHS) | 0] * level + SQUARED_DEPTHS[code % DEPTHS] * upright);
+  return depths;
+}
 
 export const fraction = (value: number): number => value - Math.floor(value);
 export const ease = (t: number): number => (t >= 1 ? 1 : t <= 0 ? 0 : t * t * (3 - 2 * t));

@@ -1,14 +1,13 @@
-/** A light field that follows a running scene: solved in a worker, and faded from old light to new. */
-import type { Geometry, Look, Point } from '../core/part.ts';
-import type { Atlas } from './atlas.ts';
+/** A light field that follows a running scene: solved in workers, and faded from old light to new. */
+import type { Point } from '../core/part.ts';
 import { pause } from '../core/slices.ts';
-import { copyArrays } from './copy.ts';
-import { LightField } from './field.ts';
-import type { Job, Reply, Request, SentScene } from './messages.ts';
-import type { FieldScene } from './scene.ts';
 import type { Tier } from '../core/tier.ts';
-// oxlint-disable-next-line import/default -- the bundler supplies it
-import InlineWorker from './worker.ts?worker&inline';
+import { differs } from './daylight.ts';
+import { LightField } from './field.ts';
+import type { Reply } from './messages.ts';
+import type { FieldScene } from './scene.ts';
+import { EVEN_SKY } from './sky-weights.ts';
+import { Workers } from './workers.ts';
 
 export interface LiveFieldOptions {
   /** Default `medium`. */
@@ -33,228 +32,199 @@ const SAME_SUN = 0.99966;
 /** With no frame for this long, nobody is watching the fade. */
 const FRAME_WAIT_MS = 100;
 
+/** While the sun or sky keeps changing, the workers rest this many times as long as they worked. */
+const REST_RATIO = 3.5;
+
 export class LiveField extends LightField {
-  /** Resolves when there is coarse light. Set the scene, sun and focus in one task, and they are solved together. */
+  /** Resolves when there is any light. Set the scene, daylight and focus in one task, and they are solved together. */
   readonly firstLight: Promise<void>;
-  private readonly options: LiveFieldOptions;
-  private worker?: Worker;
+  readonly #options: LiveFieldOptions;
+  #workers: Workers | undefined;
+  readonly #replies: Reply[] = [];
+  #wake = (): void => {};
   /** How many times light has been shown. */
-  private lit = 0;
-  private frames = 0;
-  private announce!: () => void;
-  private refuse!: (error: unknown) => void;
-  private onReply?: (reply: Reply) => void;
+  #lit = 0;
+  #fade = 1;
+  #drawnAtMs = -Infinity;
+  #announce!: () => void;
+  #refuse!: (error: unknown) => void;
   /** Why it has stopped for good. */
-  private stopped?: unknown;
-  private running?: Promise<void>;
-  private failure?: unknown;
-  private outdated = false;
+  #stopped: unknown;
+  #running: Promise<void> | undefined;
+  #failure: unknown;
+  #outdated = false;
 
-  private newScene?: FieldScene;
-  private hasScene = false;
-  private sent = new Map<Geometry | Look, number>();
-  private nextId = 0;
-  /** Wanted, then last solved. A zero sun is none, and a NaN focus is the middle of the stand. */
-  private readonly sun = new Float64Array(6);
-  private readonly focus = new Float64Array(6).fill(NaN);
-  private slack = 0;
-
-  private fade = 1;
-  private queued?: Atlas;
+  #newScene: FieldScene | undefined;
+  #hasScene = false;
+  /** Wanted, then last asked for. A zero sun is none, and a NaN focus is the middle of the stand. */
+  readonly #sun = new Float64Array(6);
+  readonly #focus = new Float64Array(6).fill(NaN);
+  #weights: ArrayLike<number> = EVEN_SKY;
+  #askedWeights = EVEN_SKY;
+  #slack = 0;
+  #restsUntilMs = 0;
 
   constructor(options: LiveFieldOptions = {}) {
     super();
-    this.options = options;
-    this.firstLight = new Promise((resolve, reject) => ([this.announce, this.refuse] = [resolve, reject]));
+    this.#options = options;
+    this.firstLight = new Promise((resolve, reject) => ([this.#announce, this.#refuse] = [resolve, reject]));
     this.firstLight.catch(() => {});
-    options.signal?.addEventListener('abort', this.abort);
-    if (options.signal?.aborted) this.abort();
+    options.signal?.addEventListener('abort', this.#abort);
+    if (options.signal?.aborted) this.#abort();
   }
 
   get isLit(): boolean {
-    return this.lit > 0;
+    return this.#lit > 0;
+  }
+
+  /** Starts the workers, which take a moment to load, before there is a scene for them. */
+  prepare(): Workers | undefined {
+    if (this.#stopped) return undefined;
+    return (this.#workers ??= new Workers(
+      this.#options.workerUrl,
+      (reply) => (this.#replies.push(reply), this.#wake()),
+      (error) => {
+        if (!this.#stopped) this.#options.onError?.(error);
+        this.#stop(error);
+      },
+    ));
   }
 
   /** Call it again when a tree is felled or added. */
   setScene(scene: FieldScene): void {
-    this.newScene = scene;
-    this.hasScene = true;
-    this.request();
+    this.#newScene = scene;
+    this.#hasScene = true;
+    this.#request();
   }
 
-  /** Cheap enough for every frame. The vector need not be a unit one. */
-  setSun(towardsSun: ArrayLike<number> | null): void {
-    const { sun } = this;
+  /** Cheap enough for every frame. The vector need not be a unit one, and `weights` may be changed in place. */
+  setDaylight(towardsSun: ArrayLike<number> | null, weights: ArrayLike<number> = EVEN_SKY): void {
     const length = towardsSun ? Math.sqrt(towardsSun[0] ** 2 + towardsSun[1] ** 2 + towardsSun[2] ** 2) : 0;
-    for (let axis = 0; axis < 3; axis++) sun[axis] = length ? towardsSun![axis] / length || 0 : 0;
-    const same = length
-      ? sun[0] * sun[3] + sun[1] * sun[4] + sun[2] * sun[5] > SAME_SUN
-      : !(sun[3] || sun[4] || sun[5]);
-    if (!same) this.request();
+    for (let axis = 0; axis < 3; axis++) this.#sun[axis] = length ? towardsSun![axis] / length || 0 : 0;
+    this.#weights = weights;
+    if (this.#isDaylightDue()) this.#request();
   }
 
   /** Where the light should be finest: the camera. Cheap enough for every frame. */
   setFocus(x: number, y: number, z: number): void {
-    const { focus } = this;
+    const focus = this.#focus;
     if (!Number.isFinite(x + z)) return;
     focus[0] = x;
     focus[1] = y;
     focus[2] = z;
-    if (!(Math.max(Math.abs(x - focus[3]), Math.abs(z - focus[5])) <= this.slack)) this.request();
+    if (!(Math.max(Math.abs(x - focus[3]), Math.abs(z - focus[5])) <= this.#slack)) this.#request();
   }
 
   /** Moves the cross-fade on. Call it every frame. */
   advance(seconds: number): void {
-    this.frames = (this.frames + 1) & 0xffffff;
-    if (this.fade >= 1 || !(seconds > 0)) return;
-    this.fade = Math.min(1, this.fade + seconds / (this.lit === 2 ? FIRST_FADE_SECONDS : FADE_SECONDS));
-    this.weigh(this.fade);
-    if (this.fade >= 1 && this.queued) this.show(this.queued);
+    this.#drawnAtMs = performance.now();
+    if (this.#fade >= 1 || !(seconds > 0)) return;
+    this.#fade = Math.min(1, this.#fade + seconds / (this.#lit === 2 ? FIRST_FADE_SECONDS : FADE_SECONDS));
+    this.weigh(this.#fade);
   }
 
-  /** Resolves when the light of the scene, sun and focus as they are now is fully in place, frames or no frames. */
+  /** Resolves when the light of the scene, daylight and focus as they are now is fully in place, frames or no frames. */
   async settled(): Promise<void> {
-    let { frames } = this;
-    let drawnAt = performance.now();
     // The job under way, then at most one more: a sun that never stops must not keep this waiting.
-    for (let jobs = 0; jobs < 2 && this.running; jobs++) await this.running;
-    for (const last = this.lit + +!!this.queued; this.lit <= last && this.fade < 1 && !this.stopped;) {
-      if (frames === this.frames && performance.now() > drawnAt + FRAME_WAIT_MS) {
-        this.advance(FADE_SECONDS);
-        frames = this.frames;
-        continue;
-      }
-      if (frames !== this.frames) [frames, drawnAt] = [this.frames, performance.now()];
-      await pause(10);
+    for (let jobs = 0; jobs < 2; jobs++) {
+      this.#restsUntilMs = 0;
+      if (this.#isDaylightDue()) this.#request();
+      await this.#running;
     }
-    if (this.stopped ?? this.failure) throw this.stopped ?? this.failure;
+    await this.#faded();
+    if (this.#stopped ?? this.#failure) throw this.#stopped ?? this.#failure;
   }
 
-  /** Safe at any time. What is still awaited is rejected. The textures keep their last light. */
+  /** Safe at any time. What is still awaited is rejected. The texture keeps its last light. */
   dispose(): void {
-    this.stop(new DOMException('oldgrowth: the light field was disposed.', 'AbortError'));
+    this.#stop(new DOMException('oldgrowth: the light field was disposed.', 'AbortError'));
   }
 
-  private readonly abort = (): void => this.stop(this.options.signal!.reason);
+  readonly #abort = (): void => this.#stop(this.#options.signal!.reason);
 
-  private stop(reason: unknown): void {
-    this.stopped ??= reason;
-    this.options.signal?.removeEventListener('abort', this.abort);
-    this.worker?.terminate();
-    this.sent.clear();
-    this.refuse(reason);
-    this.onReply?.({ progress: 1 });
+  #stop(reason: unknown): void {
+    this.#stopped ??= reason;
+    this.#options.signal?.removeEventListener('abort', this.#abort);
+    this.#workers?.dispose();
+    this.#refuse(reason);
+    this.#wake();
   }
 
-  private request(): void {
-    this.outdated = true;
-    if (this.running || this.stopped || !(this.newScene || (this.hasScene && !this.failure))) return;
-    this.running = this.solve()
+  #isDaylightDue(): boolean {
+    const sun = this.#sun;
+    const cosine = sun[0] * sun[3] + sun[1] * sun[4] + sun[2] * sun[5];
+    const turned = cosine < SAME_SUN && !!(sun[0] || sun[1] || sun[2] || sun[3] || sun[4] || sun[5]);
+    return (turned || differs(this.#weights, this.#askedWeights)) && performance.now() >= this.#restsUntilMs;
+  }
+
+  async #faded(): Promise<void> {
+    for (const lit = this.#lit; lit === this.#lit && this.#fade < 1 && !this.#stopped;) {
+      if (performance.now() < this.#drawnAtMs + FRAME_WAIT_MS) await pause(10);
+      else this.weigh((this.#fade = 1));
+    }
+  }
+
+  #request(): void {
+    this.#outdated = true;
+    if (this.#running || this.#stopped || !(this.#newScene || (this.#hasScene && !this.#failure))) return;
+    this.#running = this.#solve()
       .catch((error: Error) => {
-        this.refuse((this.failure = error));
-        if (!this.stopped) this.options.onError?.(error);
+        this.#refuse((this.#failure = error));
+        if (!this.#stopped) this.#options.onError?.(error);
       })
       .then(() => {
-        this.running = undefined;
-        if (this.outdated) this.request();
+        this.#running = undefined;
+        if (this.#outdated) this.#request();
       });
   }
 
-  private post(request: Request, transfer: ArrayBuffer[] = []): void {
-    if (this.stopped) throw this.stopped;
-    if (!this.worker) {
-      const { workerUrl, onError } = this.options;
-      const die = (cause?: string): void => {
-        const advice = workerUrl
-          ? `Check that ${workerUrl} is served.`
-          : "If a content security policy forbids it, serve the package's worker file and pass its address as the option workerUrl.";
-        const error = new Error(
-          `oldgrowth: the light field's worker stopped (${cause ?? 'it did not load'}). ${advice}`,
-        );
-        if (!this.stopped) onError?.(error);
-        this.stop(error);
-      };
-      try {
-        this.worker = workerUrl ? new Worker(workerUrl, { type: 'module' }) : new InlineWorker();
-      } catch (error) {
-        die((error as Error).message);
-        throw this.stopped;
-      }
-      this.worker.onmessage = ({ data }) => this.onReply?.(data);
-      this.worker.onerror = (event) => {
-        event.preventDefault();
-        die(event.message);
-      };
-    }
-    this.worker.postMessage(request, transfer);
-  }
-
-  /** Sends what the worker lacks, in short tasks. */
-  private async send({ occluders = [], ...rest }: FieldScene): Promise<SentScene> {
-    const [before, now] = [this.sent, new Map<Geometry | Look, number>()];
-    const idOf = async (value: Geometry | Look): Promise<number> => {
-      let id = now.get(value) ?? before.get(value);
-      if (id === undefined) {
-        const [copy, buffers] = await copyArrays(value);
-        this.post({ id: (id = this.nextId++), value: copy }, buffers);
-      }
-      now.set(value, id);
-      return id;
-    };
-    const parts = [];
-    for (const { name, medium, transforms, geometry, look } of occluders) {
-      const [part] = await copyArrays({ name, medium, transforms });
-      parts.push({ ...part, geometry: await idOf(geometry), look: await idOf(look) });
-    }
-    this.sent = now;
-    return { ...rest, occluders: parts };
-  }
-
-  private async solve(): Promise<void> {
+  async #solve(): Promise<void> {
     // Lets the caller set the rest first.
     await Promise.resolve();
-    const { sun, focus, newScene, options } = this;
-    this.failure = undefined;
-    this.newScene = undefined;
-    this.outdated = false;
+    const [sun, focus, newScene, workers] = [this.#sun, this.#focus, this.#newScene, this.prepare()];
+    if (!workers) return;
+    const { tier, baked: source, onProgress } = this.#options;
+    this.#failure = this.#newScene = undefined;
+    this.#outdated = false;
     const [scene, baked] = await Promise.all([
-      newScene && this.send(newScene),
-      !this.lit && options.baked ? bytesOf(options.baked) : undefined,
+      newScene && workers.send(newScene),
+      !this.#lit && source ? bytesOf(source) : undefined,
     ]);
-    this.outdated = !!this.newScene;
-    sun.copyWithin(3, 0);
+    this.#outdated = !!this.#newScene;
+    const relights = !!scene || this.#isDaylightDue();
+    if (relights) {
+      sun.copyWithin(3, 0);
+      this.#askedWeights = Float32Array.from(this.#weights);
+    }
     focus.copyWithin(3, 0);
-    const point = (values: Float64Array): Point => [values[0], values[1], values[2]];
-    const job: Job = {
-      tier: options.tier,
-      baked,
-      scene,
-      towardsSun: sun.some(Boolean) ? point(sun) : null,
-      focus: Number.isNaN(focus[0]) ? undefined : point(focus),
-      early: !this.lit,
-    };
-    options.onProgress?.(0);
-    this.post(job);
-    const { error } = await new Promise<Reply>((finish) => {
-      this.onReply = (reply) => {
-        if (reply.progress === 1) finish(reply);
-        if (reply.error || this.stopped) return;
-        this.metresPerUnit = reply.metresPerUnit ?? this.metresPerUnit;
-        this.slack = reply.slack ?? this.slack;
-        if (reply.atlas) this.show(reply.atlas);
-        options.onProgress?.(reply.progress);
-      };
-    });
-    if (error) throw new Error(error);
-  }
-
-  private show(atlas: Atlas): void {
-    this.queued = this.fade < 1 ? atlas : undefined;
-    if (this.queued) return;
-    this.store(atlas);
-    this.weigh((this.fade = this.lit ? 0 : 1));
-    this.lit++;
-    this.announce();
+    const point = (values: Float64Array): Point => [values[3], values[4], values[5]];
+    const towardsSun = point(sun).some(Boolean) ? point(sun) : null;
+    const startedAtMs = performance.now();
+    // With no frames, nobody would see the coarse light.
+    const early = !this.#lit && this.#drawnAtMs > 0;
+    onProgress?.(0);
+    workers.start(
+      { tier, baked, scene, sun: towardsSun, focus: Number.isNaN(focus[0]) ? undefined : point(focus) },
+      { tier, towardsSun, weights: this.#askedWeights, early },
+    );
+    for (let progress = 0; progress < 1;) {
+      if (!this.#replies.length && !this.#stopped) await new Promise<void>((resolve) => (this.#wake = resolve));
+      if (this.#stopped) return;
+      const reply = this.#replies.shift()!;
+      if (reply.error) throw new Error(reply.error);
+      if (relights && !scene) this.#restsUntilMs = performance.now() + REST_RATIO * (performance.now() - startedAtMs);
+      this.metresPerUnit = reply.metresPerUnit ?? this.metresPerUnit;
+      this.#slack = reply.slack ?? this.#slack;
+      if (reply.update) {
+        await this.#faded();
+        if (this.#stopped) return;
+        this.store(reply.update);
+        this.weigh((this.#fade = this.#lit++ ? 0 : 1));
+        this.#announce();
+      }
+      ({ progress } = reply);
+      onProgress?.(progress);
+    }
   }
 }
 

@@ -4,7 +4,7 @@ import { clamp, firstX, firstZ } from './grid.ts';
 import { readTerrain } from './terrain.ts';
 import type { FieldQuality } from './tiers.ts';
 import { tallestOver } from './voxelise.ts';
-import { enclose, tallestPlantBox, type World } from './world.ts';
+import { enclose, isWall, tallestPlantBox, type World } from './world.ts';
 
 /** Columns a side in the search for cellars and tunnels: 3 m apart over 400 m of land. */
 const SEARCH_COLUMNS = 128;
@@ -20,8 +20,14 @@ export interface Plan {
   /** Heights above the ground: of anything, and of the plants if there are any. */
   tallest: number;
   plantHeight: number;
+  /** Of any wall, or of the ground over a hollow. It is 0 if there is neither. */
+  tallestWall: number;
   metresPerUnit: number;
 }
+
+/** In steps of 6%, so that most changes to a scene leave its levels, and their texture, as they are. */
+const roundedUp = (length: number, metresPerUnit: number): number =>
+  2 ** (Math.ceil(Math.log2(length * metresPerUnit) * 12) / 12) / metresPerUnit;
 
 /** The bounds of all that stands and of every hollow in the ground, and the depth of the deepest hollow. */
 function withHollows(world: World): { bounds?: number[]; deepest: number } {
@@ -54,19 +60,25 @@ export function planLevels(world: World, { columns, cellMetres }: FieldQuality):
   const centre: Plan['centre'] = [(left + right) / 2, (back + front) / 2];
   const width = Math.max(right - left, front - back, (top - bottom) / 4);
   const terrain = readTerrain(world, { centreX: centre[0], centreZ: centre[1], cell: width / 46, columns: 48 });
-  const tallest = Math.max(tallestOver(world, terrain), deepest);
+  const tallest = Math.max(tallestOver(world.standing, scene, terrain), deepest);
   // A plant's box overstates it on a hillside, and its height above coarse ground does so on a rough one.
   const tallestBox = tallestPlantBox(world);
   const metresPerUnit = scene.metresPerUnit ?? guessMetresPerUnit(Math.min(tallest, tallestBox));
-  const plantHeight = Math.min(tallest, tallestBox) || tallest;
+  const plantHeight = roundedUp(Math.min(tallest, tallestBox) || tallest, metresPerUnit);
 
   // A metre, unless the trees are giants or the whole scene is a miniature.
   const metre = clamp(1 / metresPerUnit, Math.min(tallest, tallestBox) / 60, Math.max(tallest / 6, width / 30));
   const near = cellMetres * metre;
-  const whole = Math.max((width + 2 * MARGIN * tallest) / (columns - 1), 2 * near);
+  const whole = Math.max(roundedUp((width + 2 * MARGIN * tallest) / (columns - 1), metresPerUnit), 2 * near);
   const middle = near * clamp(Math.cbrt(whole / near), 2, 3);
   const far = Math.max(2 * middle, Math.sqrt(middle * whole));
   const windows = tallest ? [far, middle, near].filter((cell) => cell * 1.4 < whole) : [];
   const cells = bounds || scene.groundHeight !== undefined ? [whole, ...windows] : [];
-  return { cells, centre, width, tallest, plantHeight, metresPerUnit };
+  const walls = world.standing.filter((instance) => isWall(instance, near));
+  // The plan's terrain is too coarse to trust alone.
+  const tallestWall = walls.reduce(
+    (most, wall) => Math.max(most, wall.bounds[4] - wall.bounds[1], near),
+    Math.max(tallestOver(walls, {}, terrain), deepest),
+  );
+  return { cells, centre, width, tallest: roundedUp(tallest, metresPerUnit), plantHeight, tallestWall, metresPerUnit };
 }

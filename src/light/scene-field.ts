@@ -6,12 +6,12 @@ import type { SceneContext } from '../scene/context.ts';
 import type { SceneHost, View } from '../scene/host.ts';
 import type { SurveyedMaterial } from '../scene/materials.ts';
 import { PerViewer } from '../scene/viewers.ts';
-import { LAYOUT } from './atlas.ts';
+import { SceneSky } from './daylight.ts';
 import type { LightField } from './field.ts';
 import { LiveField, type LiveFieldOptions } from './live.ts';
 import { OccluderPicker, type OccluderOptions, type Picked } from './occluders.ts';
 import type { FieldScene } from './scene.ts';
-import { FIELD_TIERS } from './tiers.ts';
+import { FIELD_TIERS, spareColumns } from './tiers.ts';
 
 export interface SceneFieldOptions
   extends Omit<FieldScene, 'occluders'>, OccluderOptions, Pick<LiveFieldOptions, 'workerUrl' | 'onProgress' | 'baked'> {
@@ -23,18 +23,19 @@ export interface SceneFieldOptions
 const TEXELS_A_COLUMN = 3;
 
 function tierFor({ tier, device }: SceneContext, wanted: Tier | undefined): Tier {
-  // The solve runs on one core, so a fast GPU is no reason to make it eight times as long.
+  // The solve runs on the CPU, so a fast GPU is no reason to make it eight times as long.
   const chosen = wanted ?? (tier === 'high' ? 'medium' : tier);
-  return TEXELS_A_COLUMN * FIELD_TIERS[chosen].columns > device.maxTexture3dSize ? 'medium' : chosen;
+  const { columns } = FIELD_TIERS[chosen];
+  return TEXELS_A_COLUMN * (columns + spareColumns(columns) + 1) > device.maxTexture3dSize ? 'medium' : chosen;
 }
 
 class ViewerField extends LiveField {
-  readonly layouts = [0, 1].map((slot) => this.uniforms.subarray(slot * LAYOUT, (slot + 1) * LAYOUT));
   advancedAtMs = performance.now();
 }
 
 export class SceneField {
   readonly picker: OccluderPicker;
+  readonly sky: SceneSky = new SceneSky();
   readonly #host: SceneHost;
   readonly #options: SceneFieldOptions;
   readonly #fields: PerViewer<ViewerField>;
@@ -73,17 +74,12 @@ export class SceneField {
     const shown = (): ViewerField => this.shown;
     return {
       ...others,
-      get first() {
-        return shown().textures[0];
+      open: this.sky,
+      get atlas() {
+        return shown().texture;
       },
-      get second() {
-        return shown().textures[1];
-      },
-      get firstLayout() {
-        return shown().layouts[0];
-      },
-      get secondLayout() {
-        return shown().layouts[1];
+      get places() {
+        return shown().layout;
       },
     };
   }
@@ -96,6 +92,7 @@ export class SceneField {
 
   *surveyed(materials: readonly SurveyedMaterial[], asked: boolean): Work {
     const { viewers, metresPerUnit } = this.#host.context;
+    this.#fields.main.prepare();
     this.#pickedWithCamera = !!viewers.all[0].camera;
     const { occluders, weighty, slight } = yield* this.picker.pick(materials);
     const same = weighty === this.#sent?.weighty && (!asked || slight === this.#sent.slight);
@@ -145,15 +142,16 @@ export class SceneField {
 
   #follow(viewer: View): ViewerField {
     const { light, direction } = this.#host.context.sun;
+    this.sky.follow(this.#host.context);
     const field = this.#fields.of(viewer);
-    field.setSun(light ? direction : null);
+    field.setDaylight(light ? direction : null, this.sky.weights);
     if (viewer.camera) field.setFocus(viewer.eye[0], viewer.eye[1], viewer.eye[2]);
     return field;
   }
 
   #hold(): void {
     const fields = this.#fields.kept.size > 1 ? [...this.#fields.kept.values()] : [];
-    const textures = fields.flatMap((field) => field.textures);
+    const textures = fields.map((field) => field.texture);
     if (textures.length === this.#held.length && textures.every((texture) => this.#held.includes(texture))) return;
     const before = this.#held.splice(0);
     textures.forEach((texture, slot) => this.#host.textures.bind(this.#held, slot, texture));

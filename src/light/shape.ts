@@ -1,8 +1,9 @@
 /** A mesh reduced, once, to what the field needs of it. */
-import { fraction, type Footprint } from './grid.ts';
+import { fraction } from './grid.ts';
 import type { Occluder } from './scene.ts';
 import { FINEST_BLOCK, measureSilhouettes, type Silhouette } from './silhouette.ts';
 import { IDENTITY, Triangles } from './triangles.ts';
+import { TriangleTree } from './walls/tree.ts';
 
 /** Floats in a point: position, coverage, then the four of `Triangles.optics`. */
 export const POINT = 8;
@@ -12,6 +13,15 @@ const MIN_KEPT_POINTS = 512;
 /** Each kept set of points is this much larger than the last. */
 export const SET_SIZE_RATIO = 1.3;
 const PIXELS = [64, 256];
+
+/** A rectangle of the world. */
+export interface Window {
+  centreX: number;
+  centreZ: number;
+  /** Half its width along each axis. */
+  reachX: number;
+  reachZ: number;
+}
 
 interface KeptPoints {
   points: Float32Array;
@@ -30,11 +40,14 @@ export class Shape {
   /** Least XYZ, then greatest. */
   readonly bounds = [Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity];
   readonly area: number = 0;
+  /** What it encloses, were it closed. The sign tells which way its triangles wind. */
+  readonly volume: number = 0;
   /** Its material lets light through, or is cut out. */
   readonly leafy: boolean;
   private readonly measured: Silhouette[][] = [];
   private readonly kept: KeptPoints[] = [];
   private covered?: number;
+  private sorted?: TriangleTree;
 
   constructor({ name, geometry, look }: Occluder) {
     const triangles = (this.triangles = new Triangles(geometry, look));
@@ -50,6 +63,17 @@ export class Shape {
       throw new Error(`oldgrowth: mesh "${name}" has a vertex that is NaN, infinite or missing. Repair or exclude it.`);
     }
     this.leafy = !!look.diffuseTransmission || look.alphaMode !== 'opaque';
+    for (let triangle = 0; !this.leafy && triangle < triangles.count; triangle++) {
+      triangles.select(triangle);
+      for (let axis = 0; axis < 3; axis++) {
+        const height = triangles.corners[axis] - (this.bounds[axis] + this.bounds[axis + 3]) / 2;
+        this.volume += (triangles.shadowArea((axis + 1) % 3, (axis + 2) % 3) * height) / 3;
+      }
+    }
+  }
+
+  get tree(): TriangleTree {
+    return (this.sorted ??= new TriangleTree(this.triangles));
   }
 
   /** Good for cells of this width, in the mesh's units. Coarse cells need only a quick look. */
@@ -81,10 +105,8 @@ export class Shape {
   }
 
   /** One point for each `areaPerPoint` of the transformed surface, in the order of its triangles. */
-  sample(areaPerPoint: number, matrix: ArrayLike<number> = IDENTITY, window?: Footprint): Float32Array {
+  sample(areaPerPoint: number, matrix: ArrayLike<number> = IDENTITY, window?: Window): Float32Array {
     const { triangles } = this;
-    const reach = window ? (window.cell * window.columns) / 2 : Infinity;
-    const { centreX = 0, centreZ = 0 } = window ?? {};
     let points = new Float32Array(POINT * 1024);
     let end = 0;
     let due = 0.5;
@@ -95,10 +117,10 @@ export class Shape {
       if (window) {
         const span = Math.max(triangles.most(0) - triangles.least(0), triangles.most(2) - triangles.least(2));
         const distance = Math.max(
-          Math.abs(triangles.position(0, s, t) - centreX),
-          Math.abs(triangles.position(2, s, t) - centreZ),
+          Math.abs(triangles.position(0, s, t) - window.centreX) - window.reachX,
+          Math.abs(triangles.position(2, s, t) - window.centreZ) - window.reachZ,
         );
-        if (distance > reach + span * Math.abs(size)) return;
+        if (distance > span * Math.abs(size)) return;
         if (count > 1024) {
           const half = size / 2;
           for (let i = 0; i < 4; i++) fill(s + half * (i & 1), t + half * (i >> 1), i < 3 ? half : -half, count / 4);

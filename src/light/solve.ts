@@ -1,11 +1,12 @@
 import type { Point } from '../core/part.ts';
-import { packAtlas } from './atlas.ts';
+import { Atlas, type AtlasUpdate } from './atlas.ts';
 import { readBaked } from './baked.ts';
 import { pause } from '../core/slices.ts';
 import { LightField } from './field.ts';
 import type { FieldScene } from './scene.ts';
+import { EVEN_SKY, openSkyOf } from './sky-weights.ts';
 import { Solver } from './solver.ts';
-import type { StoredLevel } from './stored.ts';
+import type { Solved } from './lighting.ts';
 import { qualityOf } from './tiers.ts';
 import type { Tier } from '../core/tier.ts';
 import { readWorld } from './world.ts';
@@ -33,20 +34,20 @@ export function unitSun(towardsSun?: Point | null): Point | null {
 export async function runSolver(
   solver: Solver,
   { towardsSun, focus, signal, onProgress }: SolveOptions,
-): Promise<StoredLevel[]> {
+): Promise<Solved[]> {
   signal?.throwIfAborted();
-  for (const solved of solver.solve(unitSun(towardsSun), focus)) {
-    onProgress?.(solved / solver.plan.cells.length);
+  for (const solved of solver.solve({ towardsSun: unitSun(towardsSun), weights: EVEN_SKY }, focus)) {
+    onProgress?.(solved);
     await pause(0);
     signal?.throwIfAborted();
   }
-  return solver.levels.map(({ stored }) => stored);
+  return solver.lighting.take();
 }
 
-function fieldOf(levels: StoredLevel[], metresPerUnit: number): LightField {
+function fieldOf(update: AtlasUpdate, metresPerUnit: number): LightField {
   const field = new LightField();
   field.metresPerUnit = metresPerUnit;
-  field.store(packAtlas(levels));
+  field.store(update);
   return field;
 }
 
@@ -54,11 +55,13 @@ function fieldOf(levels: StoredLevel[], metresPerUnit: number): LightField {
 export async function solveField(scene: FieldScene, options: SolveOptions = {}): Promise<LightField> {
   if (options.focus?.some((value) => !Number.isFinite(value))) throw new Error('oldgrowth: focus must be finite.');
   const solver = new Solver(readWorld(scene), qualityOf(options.tier));
-  return fieldOf(await runSolver(solver, options), solver.plan.metresPerUnit);
+  const { tallestWall, metresPerUnit } = solver.lighting.plan;
+  const solved = await runSolver(solver, options);
+  return fieldOf(new Atlas(false).update(solved, tallestWall, openSkyOf(EVEN_SKY))!, metresPerUnit);
 }
 
 /** Reads a baked field. With `scene`, it also checks that the file was made for that scene. */
 export async function loadField(bytes: Uint8Array, scene?: FieldScene): Promise<LightField> {
   const { levels, metresPerUnit } = await readBaked(bytes, scene && readWorld(scene));
-  return fieldOf(levels, metresPerUnit);
+  return fieldOf(new Atlas(false).whole(levels), metresPerUnit);
 }

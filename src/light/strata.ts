@@ -9,16 +9,7 @@ export interface Face {
   instance: Instance;
   /** The sign of its winding, seen from above. Engines disagree on which sign is up. */
   side: number;
-  /** Rise per run. */
-  slope: number;
   albedo: number[];
-}
-
-/** Air that one can stand in. `roof` is the surface on top of what covers it, and `ceiling` the height of its underside. */
-export interface Room {
-  floor: Face;
-  ceiling: number;
-  roof: Face;
 }
 
 /** A mesh with this share of another's width is no cellar or tunnel in it. */
@@ -44,19 +35,17 @@ export class Strata {
     this.#world = world;
   }
 
-  /** The rooms among a column's faces, highest first. The faces are sorted so, and the first is the top of the ground. */
-  roomsOf(faces: readonly Face[]): Room[] {
-    const rooms: Room[] = [];
+  /** The floor of the lowest room among a column's faces, if it has one. The first face is the top of the ground, and the rest descend. */
+  lowestFloor(faces: readonly Face[]): Face | undefined {
     let roof = faces[0];
     for (let i = 1; i < faces.length; i++) {
       const [above, face] = [faces[i - 1], faces[i]];
       if (above.height - face.height < this.#world.headroom || this.#isUnderside(faces, i, roof)) continue;
       const bare = !faces.some(({ instance, side }) => instance === roof.instance && side !== roof.side);
       if (this.#isBackdrop(face.instance, roof.instance, bare)) break;
-      rooms.push({ floor: face, ceiling: above.height, roof });
       roof = face;
     }
-    return rooms;
+    return roof === faces[0] ? undefined : roof;
   }
 
   /** Whether a face closes a body of ground from below, as a slab's bottom or a tunnel's ceiling does. */

@@ -1,6 +1,6 @@
-/** Finds what each column stands on: the lowest floor in it. Ground above that floor becomes matter in its cells. */
-import { clamp, firstX, firstZ, type Cover, type Footprint, type Terrain } from './grid.ts';
-import { isAsWide, Strata, widthOf, type Face, type Room } from './strata.ts';
+/** Finds what each column stands on: the lowest floor in it. Ground above that floor becomes a wall. */
+import { clamp, firstX, firstZ, type Footprint, type Terrain } from './grid.ts';
+import { isAsWide, Strata, widthOf, type Face } from './strata.ts';
 import { overlaps, type Instance, type World } from './world.ts';
 
 const LITTER = [0.14, 0.12, 0.07];
@@ -44,7 +44,6 @@ function addFaces(faces: Face[][], footprint: Footprint, instance: Instance, ste
       height: Math.fround(triangles.position(1, s, t)),
       instance,
       side: Math.sign(shadow),
-      slope,
       albedo,
     });
   };
@@ -76,10 +75,10 @@ function buriedSolids({ standing, ground, headroom }: World, footprint: Footprin
   });
 }
 
-/** Under a hole in the ground nothing need be covered: any lid is a solid of its own. */
-function pitOf(faces: readonly Face[], rim: number, headroom: number): Room[] {
+/** The floor under a hole in the ground. Any lid is a solid of its own. */
+function pitOf(faces: readonly Face[], rim: number, headroom: number): Face | undefined {
   const floor = faces.findLast(({ height }, i) => (i ? faces[i - 1].height : rim) - height >= headroom);
-  return floor && floor.height < rim - headroom ? [{ floor, ceiling: floor.height, roof: floor }] : [];
+  return floor && floor.height < rim - headroom ? floor : undefined;
 }
 
 /**
@@ -123,12 +122,6 @@ function slopesOf(heights: Float32Array, tops: Float32Array, { cell, columns }: 
   });
 }
 
-/** A sloping cover is thickened downwards until it meets its neighbour's, or light would pass between them. */
-function coverOf(column: number, { floor, ceiling, roof }: Room, cell: number): Cover {
-  const overlap = Math.min(roof.slope * cell, (ceiling - floor.height) / 2);
-  return { column, bottom: ceiling - overlap, top: roof.height, albedo: roof.albedo };
-}
-
 export function readTerrain(world: World, footprint: Footprint): Terrain {
   const { centreX, centreZ, cell, columns } = footprint;
   const { groundHeight, groundColor = LITTER } = world.scene;
@@ -155,30 +148,18 @@ export function readTerrain(world: World, footprint: Footprint): Terrain {
 
   const heights = tops.slice();
   const hollow = new Set<number>();
-  const covers: Cover[] = [];
   faces.forEach((all, column) => {
     if (all.length === 1 && all[0].instance.medium === 'ground') return;
     const own = all.filter(({ height }) => height <= tops[column]).sort(highestFirst);
     const holed = !own.some(({ instance }) => instance.medium === 'ground');
-    const rooms = holed ? pitOf(own, tops[column], world.headroom) : strata.roomsOf(own);
-    if (!rooms.length) return;
-    const { floor } = rooms.at(-1)!;
-    if (!holed) covers.push(...rooms.map((room) => coverOf(column, room, cell)));
+    const floor = holed ? pitOf(own, tops[column], world.headroom) : strata.lowestFloor(own);
+    if (!floor) return;
     hollow.add(column);
     heights[column] = floor.height;
     hasGround[column] = 1;
     paint(column, floor.albedo);
   });
   easeDown(heights, hollow, footprint, world.headroom);
-  heights.forEach((height, column) => {
-    if (height === tops[column] || hollow.has(column) || !hasGround[column]) return;
-    covers.push({
-      column,
-      bottom: height,
-      top: tops[column],
-      albedo: groundAlbedo.subarray(3 * column, 3 * column + 3),
-    });
-  });
   const sunk = tops.map((top, column) => top - heights[column]);
-  return { ...footprint, heights, sunk, covers, hasGround, groundAlbedo, slopes: slopesOf(heights, tops, footprint) };
+  return { ...footprint, heights, sunk, hasGround, groundAlbedo, slopes: slopesOf(heights, tops, footprint) };
 }

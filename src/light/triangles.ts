@@ -82,7 +82,7 @@ export class Triangles {
   }
 
   /** Writes reflectance plus transmittance as RGB, then the mean of reflectance less transmittance. */
-  optics(s: number, t: number, target: Float32Array, at: number): void {
+  optics(s: number, t: number, target: Float32Array | number[], at: number): void {
     const { color, image, diffuseTransmission: through } = this.look;
     const u = this.uv(0, s, t);
     const v = this.uv(1, s, t);

@@ -111,3 +111,15 @@ export function readWorld(scene: FieldScene): World {
 export function overlaps(bounds: number[], centreX: number, centreZ: number, reach: number): boolean {
   return Math.max(bounds[0] - centreX, centreX - bounds[3], bounds[2] - centreZ, centreZ - bounds[5]) <= reach;
 }
+
+/** Timber that is this many cells thick has an inside of its own. */
+const THICK_TIMBER_CELLS = 2.5;
+
+/** Whether it is a barrier between cells of this width. Anything else is a mist within them. */
+export function isWall({ shape, medium, matrix, bounds }: Instance, cell: number): boolean {
+  if (shape.leafy || medium === 'foliage') return false;
+  const least = Math.min(...axisScales(matrix));
+  // A rod's width is four times its volume over its area.
+  if (medium === 'timber') return (4 * least * Math.abs(shape.volume)) / shape.area > THICK_TIMBER_CELLS * cell;
+  return least > 0 && Math.max(bounds[3] - bounds[0], bounds[4] - bounds[1], bounds[5] - bounds[2]) >= cell;
+}

@@ -77,7 +77,7 @@ test('it is stale once a listed tree or the canopy map changes', async () => {
 
 test('another file, another version and a cut file are told apart', async () => {
   await expect(loadField(new TextEncoder().encode('<!doctype html>'))).rejects.toThrow('not a file from');
-  await expect(loadField(bytes.with(4, 2))).rejects.toThrow('version 2');
+  await expect(loadField(bytes.with(4, 3))).rejects.toThrow('version 3');
   await expect(loadField(bytes.subarray(0, -3))).rejects.toThrow('damaged');
 });
 
@@ -85,13 +85,12 @@ test('damage anywhere gives a clear error or finite light', async () => {
   const small = await bakeField({ occluders: [ground(40, 0.2)] }, OPTIONS);
   const body = gunzipSync(small.subarray(8));
   const headerEnd = 4 + body.readUInt32LE(0);
-  const expected = (await loadField(small)).textures[0].data;
+  const expected = (await loadField(small)).texture.data;
   const clear = (error) => expect(error.message).toMatch(/^oldgrowth: the baked light is/);
   const outside = fc.asyncProperty(fc.nat(small.length - 1), fc.integer({ min: 1, max: 255 }), (at, flip) =>
     loadField(small.with(at, small[at] ^ flip))
       .then(
-        ({ textures }) =>
-          expect(Buffer.compare(Buffer.from(textures[0].data.buffer), Buffer.from(expected.buffer))).toBe(0),
+        ({ texture }) => expect(Buffer.compare(Buffer.from(texture.data.buffer), Buffer.from(expected.buffer))).toBe(0),
         clear,
       )
       .then(() => true),

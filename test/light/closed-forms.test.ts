@@ -60,7 +60,7 @@ test('white leaves over white ground lose little light, and make none', async ()
   const scene = { canopy: uniform(1, [1, 1, 1]), groundHeight: 0, groundColor: [1, 1, 1] };
   const { sky, skyScatter } = (await solveField(scene, LOW)).sample([0, 0, 0]);
   expect(sky).toBeLessThan(0.5);
-  expect(sky + skyScatter[1]).toBeGreaterThan(0.85);
+  expect(sky + skyScatter[1]).toBeGreaterThan(0.95);
   expect(sky + skyScatter[1]).toBeLessThan(1.01);
 });
 

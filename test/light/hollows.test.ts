@@ -32,6 +32,7 @@ function ridge(height) {
     ...strips.filter((_, i) => i !== 1 && i !== 5).flat(),
     ...sheet(-30, 30, -2.5, 2.5, 0),
     ...flipped(sheet(-30, 30, -2.5, 2.5, 4)),
+    ...[-2.5, 2.5].flatMap((z) => quad([-30, 0, z], [30, 0, z], [30, 4, z], [-30, 4, z])),
   ];
 }
 
@@ -88,8 +89,8 @@ test.each([
   ],
   ['a house with deep foundations', [earth(FLOOR), part('solid', box([-4, -3, -4], [4, 5, 4]))]],
 ])('there is no room inside %s', (_, occluders) => {
-  const { covers, sunk } = readTerrain(readWorld({ occluders }), { centreX: 0, centreZ: 0, cell: 1, columns: 40 });
-  expect([covers.length, Math.max(...sunk)]).toEqual([0, 0]);
+  const { sunk } = readTerrain(readWorld({ occluders }), { centreX: 0, centreZ: 0, cell: 1, columns: 40 });
+  expect(Math.max(...sunk)).toBe(0);
 });
 
 test('a tree in one material stops light as its trunk and its crown would apart', async () => {

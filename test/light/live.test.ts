@@ -7,20 +7,21 @@ test('a live field gives coarse light, then final, and follows the scene without
     const { grove, IN_GROVE } = await load('/test/light/scenes.ts');
     const progress = [];
     const field = new LiveField({ tier: 'low', onProgress: (share) => progress.push(share) });
-    const { textures, uniforms } = field;
+    const { texture } = field;
     const sky = () => field.sample(IN_GROVE).sky;
-    const versions = () => textures[0].version + textures[1].version;
+    const versions = () => texture.version;
     const occluders = grove();
     const before = sky();
+    field.advance(0);
     field.setScene({ occluders });
-    field.setSun([3, 4, 0]);
+    field.setDaylight([3, 4, 0]);
     field.setFocus(...IN_GROVE);
     await field.firstLight;
     const coarse = sky();
     await field.settled();
     const [final, firstProgress, solved] = [sky(), [...progress], versions()];
 
-    field.setSun([3, 4.01, 0]);
+    field.setDaylight([3, 4.01, 0]);
     field.setFocus(14.3, 0, 3.5);
     await field.settled();
     const idle = versions() - solved;
@@ -35,7 +36,7 @@ test('a live field gives coarse light, then final, and follows the scene without
     await field.settled();
     const regrown = sky();
     field.dispose();
-    const stable = field.textures === textures && field.uniforms === uniforms;
+    const stable = field.texture === texture;
     return {
       before,
       coarse,
@@ -108,14 +109,14 @@ test('baked light is shown without solving, until the sun leaves its place', asy
     const { grove } = await load('/test/light/scenes.ts');
     const bytes = await bakeField({ occluders: grove() }, { tier: 'low', towardsSun: [3, 4, 0] });
     const field = new LiveField({ tier: 'low', baked: URL.createObjectURL(new Blob([bytes])) });
-    const uploads = () => field.textures[0].version + field.textures[1].version;
+    const uploads = () => field.texture.version;
     field.setScene({ occluders: grove(1, -1) });
-    field.setSun([-3, 4, 0]);
+    field.setDaylight([-3, 4, 0]);
     await field.settled();
     field.setFocus(-30, 0, 9);
     await field.settled();
     const [loaded, shaded] = [uploads(), field.sample([2, 0, 0]).sun];
-    field.setSun([3, 4, 0]);
+    field.setDaylight([3, 4, 0]);
     await field.settled();
     field.dispose();
 

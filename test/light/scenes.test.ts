@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { LightField, solveField } from '../../src/index.ts';
 import { fromHalf, toHalf } from '../../src/core/half.ts';
+import { EVEN_SKY } from '../../src/light/sky-weights.ts';
 import { Solver } from '../../src/light/solver.ts';
 import { FIELD_TIERS } from '../../src/light/tiers.ts';
 import { readWorld } from '../../src/light/world.ts';
@@ -172,24 +173,15 @@ test('any jumble of triangles gives finite light', async () => {
         part(medium, positions, grove()[0].look, [place([0, 0, 0], [1, scale, 1])]),
       );
       const solver = new Solver(readWorld({ occluders }), tiny);
-      Array.from(solver.solve(sun));
-      return solver.levels.every(
-        ({ stored }) => stored.light.every(Number.isFinite) && stored.ground.every(Number.isFinite),
-      );
+      Array.from(solver.solve({ towardsSun: sun, weights: EVEN_SKY }));
+      return solver.lighting
+        .take()
+        .every(({ level }) =>
+          [level.light, level.ground, level.inner ?? []].every((values) => values.every(Number.isFinite)),
+        );
     },
   );
-  fc.assert(property, { seed: 7, numRuns: 30 });
-});
-
-test('it solves again only what a change touches', () => {
-  const solver = new Solver(readWorld({ occluders: grove() }), FIELD_TIERS.low);
-  const solve = (sun, focus) => Array.from(solver.solve(sun, focus));
-  const all = solve([0, 1, 0], IN_GROVE);
-  const skies = solver.levels.map(({ sky }) => sky);
-  expect(solve([0, 1, 0], [14.2, 0, 3.5])).toEqual([]);
-  expect(solve([0.6, 0.8, 0], IN_GROVE)).toEqual(all);
-  solver.levels.forEach(({ sky }, i) => expect(sky).toBe(skies[i]));
-  expect(solve([0.6, 0.8, 0], [17, 0, 3.5])).toEqual([all.length]);
+  fc.assert(property, { seed: 7, numRuns: 30, endOnFailure: true });
 });
 
 test('it reports progress and can be aborted', async () => {

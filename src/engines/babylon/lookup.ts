@@ -1,6 +1,6 @@
 import type { Effect } from '@babylonjs/core/Materials/effect.js';
 import type { Forest } from '../../features/forest/forest.ts';
-import { Lookup, LOOKUP_TEXTURES, LOOKUP_UNIFORMS } from '../../features/forest/lookup.ts';
+import { Lookup, LOOKUP_TEXTURE, LOOKUP_UNIFORMS } from '../../features/forest/lookup.ts';
 import type { DataTexture } from '../../core/texture.ts';
 import type { BabylonHost } from './host.ts';
 
@@ -25,17 +25,16 @@ export function forestLookup(forest: Forest): ForestLookup {
   return {
     glsl: lookup.glsl,
     wgsl: `uniform ${LOOKUP_UNIFORMS}: array<vec4f, ${lookup.uniforms.length / 4}>;
-${LOOKUP_TEXTURES.map((name) => `var ${name}: texture_3d<f32>;\nvar ${name}Sampler: sampler;`).join('\n')}
+var ${LOOKUP_TEXTURE}: texture_3d<f32>;
+var ${LOOKUP_TEXTURE}Sampler: sampler;
 ${lookup.functions('wgsl')}
 fn forestLight(position: vec3f, normal: vec3f, sky: vec3f) -> vec4f { return ${call}; }\n`,
     uniforms: [LOOKUP_UNIFORMS],
-    samplers: [...LOOKUP_TEXTURES],
+    samplers: [LOOKUP_TEXTURE],
     bind(effect) {
-      const first = textures.bind(held, 0, lookup.textures[0]);
-      const second = textures.bind(held, 1, lookup.textures[1]);
+      const atlas = textures.bind(held, 0, lookup.texture);
       effect.setFloatArray4(LOOKUP_UNIFORMS, lookup.uniforms);
-      effect.setTexture(LOOKUP_TEXTURES[0], first);
-      effect.setTexture(LOOKUP_TEXTURES[1], second);
+      effect.setTexture(LOOKUP_TEXTURE, atlas);
     },
     dispose: () => textures.release(held),
   };

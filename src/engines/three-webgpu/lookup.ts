@@ -1,7 +1,7 @@
 import { code, Fn, normalWorld, positionWorld, texture3D, uniform } from 'three/tsl';
 import { Vector4, type Node, type NodeBuilder } from 'three/webgpu';
 import type { Forest } from '../../features/forest/forest.ts';
-import { Lookup, LOOKUP_TEXTURES, LOOKUP_UNIFORMS } from '../../features/forest/lookup.ts';
+import { Lookup, LOOKUP_TEXTURE, LOOKUP_UNIFORMS } from '../../features/forest/lookup.ts';
 import { remember } from '../../core/remember.ts';
 import type { DataTexture } from '../../core/texture.ts';
 import { textures } from '../three-common/textures.ts';
@@ -17,10 +17,8 @@ export interface ForestLookup {
 export function forestLookup(forest: Forest): ForestLookup {
   const lookup = new Lookup(forest);
   const held: DataTexture[] = [];
-  const samplers = lookup.textures.map((_, i) => {
-    const bind = (): never => textures.bind(held, i, lookup.textures[i]) as never;
-    return texture3D(bind()).onObjectUpdate(bind);
-  });
+  const bind = (): never => textures.bind(held, 0, lookup.texture) as never;
+  const atlas = texture3D(bind()).onObjectUpdate(bind);
   const vectors = Array.from({ length: lookup.uniforms.length / 4 }, (_, slot) => {
     const vector = new Vector4();
     return uniform(vector).onRenderUpdate(() => vector.fromArray(lookup.uniforms, slot * 4));
@@ -38,8 +36,8 @@ export function forestLookup(forest: Forest): ForestLookup {
     snippet.text = lookup
       .call(language, position, normal, sky)
       .replace(new RegExp(`${LOOKUP_UNIFORMS}\\[(\\d+)]`, 'g'), (_, slot) => snippet.use(vectors[slot]))
-      .replace(new RegExp(`(${LOOKUP_TEXTURES.join('|')})(Sampler)?`, 'g'), (_, name, sampler) =>
-        snippet.use(samplers[LOOKUP_TEXTURES.indexOf(name)], sampler ? 'sampler' : 'property'),
+      .replace(new RegExp(`${LOOKUP_TEXTURE}(Sampler)?`, 'g'), (_, sampler) =>
+        snippet.use(atlas, sampler ? 'sampler' : 'property'),
       );
     return (snippet as unknown as Node<'vec4'>).toVar();
   };

@@ -1,6 +1,6 @@
 import type { IUniform } from 'three';
 import type { Forest } from '../../features/forest/forest.ts';
-import { Lookup, LOOKUP_TEXTURES, LOOKUP_UNIFORMS } from '../../features/forest/lookup.ts';
+import { Lookup, LOOKUP_TEXTURE, LOOKUP_UNIFORMS } from '../../features/forest/lookup.ts';
 import type { DataTexture } from '../../core/texture.ts';
 import { textures } from '../three-common/textures.ts';
 
@@ -17,10 +17,12 @@ export function forestLookup(forest: Forest): ForestLookup {
   const lookup = new Lookup(forest);
   const held: DataTexture[] = [];
   const live = (get: () => unknown): IUniform => Object.defineProperty({}, 'value', { get }) as IUniform;
-  const samplers = LOOKUP_TEXTURES.map((name, i) => [name, live(() => textures.bind(held, i, lookup.textures[i]))]);
   return {
     glsl: lookup.glsl,
-    uniforms: { [LOOKUP_UNIFORMS]: live(() => lookup.uniforms), ...Object.fromEntries(samplers) },
+    uniforms: {
+      [LOOKUP_UNIFORMS]: live(() => lookup.uniforms),
+      [LOOKUP_TEXTURE]: live(() => textures.bind(held, 0, lookup.texture)),
+    },
     dispose: () => textures.release(held),
   };
 }

@@ -27,6 +27,9 @@ export const DEBUG_VIEWS = [
 ] as const;
 export type DebugView = (typeof DEBUG_VIEWS)[number];
 
+/** From here on a reflection is too wide to tell one part of the sky from another. */
+const MATTE_ROUGHNESS = 0.7;
+
 const ROLE_COLORS: Partial<Record<Role, Rgb>> = {
   leaf: [0, 1, 0],
   plant: [1, 1, 0],
@@ -71,6 +74,7 @@ function lightEffect(shared: SharedInputs, read?: ReadLook, plan?: MaterialPlan)
     lightMapped: !!read?.facts.lightMapped,
   };
   const leaf = plan?.leaf;
+  const isMatte = Math.max(read?.look.roughness ?? 0, plan?.repairs.roughness ?? 0) >= MATTE_ROUGHNESS;
   return {
     kind: 'light',
     steps: {
@@ -81,7 +85,9 @@ function lightEffect(shared: SharedInputs, read?: ReadLook, plan?: MaterialPlan)
       ],
       sun: [code.forestSunlight, adaptSunlight],
       ambient: [
+        code.ownSky,
         code.frontTerms,
+        ...(isMatte ? [] : [code.glossyTerms]),
         ...(leaf ? [code.forestBehind] : []),
         code.forestAmbient,
         ...(plan?.heldToStock ? [holdToStock] : []),

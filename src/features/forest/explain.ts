@@ -3,7 +3,7 @@ import type { Placement } from '../../scene/placements.ts';
 import type { SurveyedMaterial } from '../../scene/survey.ts';
 import { LUMINANCE } from '../../shading/light/eye.ts';
 import { fieldSun } from '../../shading/light/field.ts';
-import { forestTerms, mapCoverage } from '../../shading/light/forest.ts';
+import { evenSky, forestTerms, mapCoverage } from '../../shading/light/forest.ts';
 import { cross, dot, length, normalize, vec3, vec4, type Vec3 } from '../../shading/gpu.ts';
 import { boundsOf } from '../../core/bounds.ts';
 import type { Point } from '../../core/part.ts';
@@ -103,7 +103,7 @@ export function explain(
   const { sky, scattered, contact, adaptation } = forestTerms(
     sample,
     normal,
-    vec3(...eye.sky),
+    evenSky(vec3(...eye.sky)),
     sunIrradiance,
     seenBy,
     contactOn,

@@ -8,7 +8,7 @@ import type { SceneField } from '../../light/scene-field.ts';
 import { Forest } from './forest.ts';
 
 export const LOOKUP_UNIFORMS = 'forestUniforms';
-export const LOOKUP_TEXTURES = ['forestFirst', 'forestSecond'] as const;
+export const LOOKUP_TEXTURE = 'forestAtlas';
 
 export class Lookup {
   readonly host: SceneHost;
@@ -25,15 +25,14 @@ export class Lookup {
     this.#field = field;
     const bound = forestLight.members.slice(3).map(([name, type]) => {
       if (type !== 'Texture3D') return this.#layout.add(type as PlainType, () => inputs[name], name);
-      const texture = LOOKUP_TEXTURES[this.textures.indexOf(inputs[name] as DataTexture)];
-      return `${texture},${texture}Sampler`;
+      return `${LOOKUP_TEXTURE},${LOOKUP_TEXTURE}Sampler`;
     });
     this.#arguments = bound.join(',').replaceAll(UNIFORMS, LOOKUP_UNIFORMS);
     this.#uniforms = new Float32Array(this.#layout.vectorCount * 4);
   }
 
-  get textures(): readonly DataTexture[] {
-    return this.#field.shown.textures;
+  get texture(): DataTexture {
+    return this.#field.shown.texture;
   }
 
   /** This frame's values of `forestUniforms`. */
@@ -54,7 +53,7 @@ export class Lookup {
   /** Declares its uniforms, and `vec4 forestLight(vec3 position, vec3 normal, vec3 sky)`. */
   get glsl(): string {
     return `uniform vec4 ${LOOKUP_UNIFORMS}[${this.#layout.vectorCount}];
-${LOOKUP_TEXTURES.map((name) => `uniform highp sampler3D ${name};`).join('\n')}
+uniform highp sampler3D ${LOOKUP_TEXTURE};
 ${this.functions('glsl')}
 vec4 forestLight(vec3 position,vec3 normal,vec3 sky){return ${this.call('glsl', 'position', 'normal', 'sky')};}\n`;
   }

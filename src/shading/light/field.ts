@@ -1,16 +1,19 @@
 /**
  * Reads the light field: `fetchField` once a pixel, then any of the others for as many directions as are wanted.
- * Positions and directions are in world space.
+ * Positions and directions are in world space. Light is a share of what the sky gives open, level ground.
  */
 import {
   abs,
   clamp,
   dot,
+  fract,
+  length,
   max,
   min,
   mix,
   sampleLevel,
   saturate,
+  step,
   vec2,
   vec3,
   vec4,
@@ -20,152 +23,163 @@ import {
   type Vec4,
 } from '../gpu.ts';
 
-/** Where one texture's levels lie. Each level is its centre's X and Z, its cell's width (0 if unused) and height. */
+/** A first-order lean overshoots for light from one side. This share of the light without it is always left. */
+const LEAST_UNLEANED = 0.1;
+
+/**
+ * Where the levels lie. One covers the world, and three windows lie in it, each in the last. A `Vec3` has a value for each
+ * window. A `Vec4` has the world's value, and then what each window adds to it.
+ */
 export interface FieldLayout {
-  near: Vec4;
-  middle: Vec4;
-  far: Vec4;
-  world: Vec4;
-  /** Each level's first slice, which holds its ground. Its layers follow. */
-  slices: Vec4;
-  /** Columns along a level's side, slices in all, the height that ground is counted from, and the second texture's weight. */
-  shape: Vec4;
+  /** The world's least X and Z, and its greatest. */
+  bounds: Vec4;
+  centresX: Vec3;
+  /** The height that ground is counted from. */
+  base: number;
+  centresZ: Vec3;
+  /** And the unit that it is counted in. */
+  unit: number;
+  /** Half of each window's width, and its height. */
+  reaches: Vec3;
+  top: number;
+  tops: Vec3;
+  /** In texture coordinates, as are the next five: one slice. */
+  slice: number;
+  perWidth: Vec4;
+  perHeight: Vec4;
+  /** The slice of the ground, which the layers follow; the first of the inner side's; and their height. */
+  grounds: Vec4;
+  inners: Vec4;
+  innerTops: Vec4;
+  origin: Vec2;
+  texelScale: Vec2;
+  firstTexel: Vec2;
+  /** The middle of the finest window, and how the height of a cell grows with the distance from it. */
+  focus: Vec2;
+  growth: number;
+  leastSize: number;
+  mostSize: number;
+  hasWalls: boolean;
+  /** The light over open ground: facing sideways, and its differences along X and Z. */
+  openSky: Vec3;
+  /** The weight of the light that is fading out, and how far off its slot is. */
+  oldShare: number;
+  oldSlot: number;
 }
 
-/** The light about a point. Read it through the functions below. */
+/** The light about a point. Read it through the functions below. All zeros is no field, under a full sun. */
 export interface FieldSample {
   /** Sky irradiance ÷ π facing up, its mean facing sideways, and its differences along X and Z. */
   sky: Vec4;
   /** Scattered sunlight: its lean as a vector, and its mean. */
   sunScatter: Vec4;
-  /** Scattered skylight's mean and upward lean, the sun's transmittance, and scattered light's red ÷ its mean. */
+  /** Scattered skylight's mean and upward lean, the share of the sun that is stopped, and scattered light's red ÷ its mean. */
   rest: Vec4;
-  /** Height above the ground, 1 where there is ground, scattered light's blue ÷ its mean, and the cell's width. */
+  /** Height above the ground, 1 where there is ground, scattered light's blue ÷ its mean, and the sky facing down. */
   ground: Vec4;
 }
 
-/** A level, with the slice of its ground and the number of its top layer. */
-interface Chosen {
-  level: Vec4;
-  slice: number;
-  top: number;
-}
-
-function finer(chosen: Chosen, level: Vec4, slices: Vec2, columns: number, position: Vec3, height: number): Chosen {
-  const top = slices.y - slices.x - 2;
-  const distance = max(abs(position.x - level.x), abs(position.z - level.y));
-  if (distance < level.z * (columns - 1) * 0.5 && height <= top * level.w) {
-    return { level, slice: slices.x, top };
-  }
-  return chosen;
-}
-
-/** The finest level that holds a place. Each has faded into the next by its edge, so there is nothing to blend. */
-function choose(places: FieldLayout, position: Vec3, height: number): Chosen {
-  const slices = places.slices;
-  const world: Chosen = { level: places.world, slice: slices.w, top: places.shape.y - slices.w - 2 };
-  const far = finer(world, places.far, slices.zw, places.shape.x, position, height);
-  const middle = finer(far, places.middle, vec2(slices.y, slices.z), places.shape.x, position, height);
-  return finer(middle, places.near, slices.xy, places.shape.x, position, height);
-}
-
-/** About the height of a cell at a place, but growing smoothly where the levels step. */
-function cellSize(places: FieldLayout, position: Vec3, height: number): number {
-  const outer = places.far.z > 0 ? places.far : places.world;
-  const inner = places.middle.z > 0 ? places.middle : outer;
-  const finest = places.near.z > 0 ? places.near : inner;
-  const distance = max(max(abs(position.x - finest.x), abs(position.z - finest.y)), height);
-  return min(finest.w * max(1, (4 * distance) / (finest.z * places.shape.x)), places.world.w);
+/** 1 for the world, and for each window that holds a place as all before it do. */
+function nested(within: Vec3): Vec4 {
+  return vec4(1, within.x, within.x * within.y, within.x * within.y * within.z);
 }
 
 /** Texture coordinates in the first of the three bands that lie side by side. */
-function texel(level: Vec4, shape: Vec4, position: Vec3, slice: number): Vec3 {
-  const column = position.xz
-    .sub(level.xy)
-    .div(level.z)
-    .add(shape.x * 0.5);
-  const inside = clamp(column, vec2(0.5), vec2(shape.x - 0.5));
-  return vec3(inside.x / (shape.x * 3), inside.y / shape.x, (slice + 0.5) / shape.y);
-}
-
-function fetchOne(atlas: Texture3D, places: FieldLayout, position: Vec3, normal: Vec3): FieldSample {
-  const shape = places.shape;
-  const lowest = choose(places, position, 0);
-  const ground = sampleLevel(atlas, texel(lowest.level, shape, position, lowest.slice), 0);
-  const height = position.y - shape.z - ground.x * lowest.level.z;
-  // Half a cell out, a surface no longer shades itself. The ground is no part of a cell, and stays where it is.
-  const size = cellSize(places, position, height);
-  const place = position.add(normal.mul(size * 0.5));
-  const above = height + normal.y * 0.5 * clamp(height, 0, size);
-  const chosen = choose(places, place, above);
-  const level = chosen.level;
-  const at = texel(level, shape, place, chosen.slice + 1 + clamp(above / level.w, 0, chosen.top));
-  return {
-    sky: sampleLevel(atlas, at, 0),
-    sunScatter: sampleLevel(atlas, vec3(at.x + 1 / 3, at.y, at.z), 0),
-    rest: sampleLevel(atlas, vec3(at.x + 2 / 3, at.y, at.z), 0),
-    ground: vec4(height, ground.y, ground.z, level.z),
-  };
+function texel(places: FieldLayout, levels: Vec4, place: Vec2): Vec2 {
+  const inside = clamp(place, places.bounds.xy, places.bounds.zw).sub(places.origin);
+  return fract(inside.mul(dot(levels, places.perWidth)))
+    .mul(places.texelScale)
+    .add(places.firstTexel);
 }
 
 /**
- * Four fetches of the first texture, and four more while it fades in over the second. `normal` is the geometric normal, turned towards the
- * viewer. A zero vector reads the very point, which is right for a thin leaf and serves both of its sides.
+ * Four fetches, one more in a scene with walls, and three more during a fade. `normal` is the geometric normal, turned
+ * towards the viewer. A zero vector reads the very point, which is right for a thin leaf and serves both of its sides.
  */
-export function fetchField(
-  first: Texture3D,
-  firstLayout: FieldLayout,
-  second: Texture3D,
-  secondLayout: FieldLayout,
-  position: Vec3,
-  normal: Vec3,
-): FieldSample {
-  const share = secondLayout.shape.w;
-  const a = fetchOne(first, firstLayout, position, normal);
-  if (share <= 0) {
-    return a;
+export function fetchField(atlas: Texture3D, places: FieldLayout, position: Vec3, normal: Vec3): FieldSample {
+  // Each window has faded into the next by its edge, so there is nothing to blend.
+  const within = step(max(abs(places.centresX.sub(position.x)), abs(places.centresZ.sub(position.z))), places.reaches);
+  const lowest = nested(within);
+  const ground = sampleLevel(atlas, vec3(texel(places, lowest, position.xz), dot(lowest, places.grounds)), 0);
+  const height = position.y - places.base - ground.x * places.unit;
+
+  // Half a cell out, a surface no longer shades itself. The ground is no part of a cell, and stays where it is.
+  const away = abs(position.xz.sub(places.focus));
+  const size = min(max(max(max(away.x, away.y), height) * places.growth, places.leastSize), places.mostSize);
+  const above = clamp(height + normal.y * 0.5 * clamp(height, 0, size), 0, places.top);
+  const levels = nested(within.mul(step(vec3(above), places.tops)));
+  const column = texel(places, levels, position.xz.add(normal.xz.mul(size * 0.5)));
+  const rise = above * dot(levels, places.perHeight);
+
+  let slice = dot(levels, places.grounds) + places.slice + rise;
+  let distance = 1;
+  if (places.hasWalls) {
+    const inner = dot(levels, places.inners) + min(rise, dot(levels, places.innerTops));
+    distance = sampleLevel(atlas, vec3(column.x + 2 / 3, column.y, inner), 0).w;
+    slice = distance < 0 ? inner : slice;
   }
-  const b = fetchOne(second, secondLayout, position, normal);
+  let sky = sampleLevel(atlas, vec3(column, slice), 0);
+  let sunScatter = sampleLevel(atlas, vec3(column.x + 1 / 3, column.y, slice), 0);
+  let rest = sampleLevel(atlas, vec3(column.x + 2 / 3, column.y, slice), 0);
+  if (places.oldShare > 0) {
+    const old = column.y + places.oldSlot;
+    sky = mix(sky, sampleLevel(atlas, vec3(column.x, old, slice), 0), places.oldShare);
+    sunScatter = mix(sunScatter, sampleLevel(atlas, vec3(column.x + 1 / 3, old, slice), 0), places.oldShare);
+    rest = mix(rest, sampleLevel(atlas, vec3(column.x + 2 / 3, old, slice), 0), places.oldShare);
+  }
+  const down = saturate(2 * (sky.y - sky.x * places.openSky.x)) * (1 - ground.y);
   return {
-    sky: mix(a.sky, b.sky, share),
-    sunScatter: mix(a.sunScatter, b.sunScatter, share),
-    rest: mix(a.rest, b.rest, share),
-    ground: mix(a.ground, b.ground, share),
+    sky,
+    sunScatter,
+    rest: vec4(rest.x, rest.y, 1 - rest.z, distance < 0 ? ground.w : rest.w),
+    ground: vec4(height, ground.y, ground.z, down),
   };
 }
 
-/** The cosine-weighted share of the hemisphere about `normal` that sees sky: 1 on open ground, 0.5 on a wall there. */
+/** The light on a surface, from that facing up, sideways and down, and its differences along X and Z. */
+export function lightFacing(up: number, sideways: Vec3, down: number, normal: Vec3): number {
+  const unleaned = mix(sideways.x, (up + down) * 0.5, normal.y * normal.y) + 0.5 * (up - down) * normal.y;
+  return max(unleaned + 0.5 * dot(sideways.yz, normal.xz), max(LEAST_UNLEANED * unleaned, 0));
+}
+
+/** The sky's light on a surface. Under an even sky it is 1 on open ground, and 0.5 on a wall there. */
 export function fieldSky(field: FieldSample, normal: Vec3): number {
-  const up = field.sky.x;
-  const down = saturate(2 * field.sky.y - up) * (1 - field.ground.y);
-  const even = mix(field.sky.y, (up + down) * 0.5, normal.y * normal.y);
-  return saturate(even + 0.5 * dot(vec3(field.sky.z, up - down, field.sky.w), normal));
+  return lightFacing(field.sky.x, field.sky.yzw, field.ground.w, normal);
 }
 
-/** The share of the sky seen in a lobe about `direction`, for a reflection. In the open it is 1 above the horizon. */
-export function fieldVisibility(field: FieldSample, direction: Vec3): number {
-  const open = mix(1, 0.5 + 0.5 * direction.y, field.ground.y);
-  const aboveHorizon = mix(1, saturate(1 + 4 * direction.y), field.ground.y);
-  return saturate(fieldSky(field, direction) / max(open, 0.25)) * aboveHorizon;
+/**
+ * The share of the sky that a mirror sees along `direction`, which in the open is 1 above the horizon. The visible sky is
+ * taken for the one cone that has its mean and its first moment. `softness` widens the cone's rim, as a cosine.
+ */
+export function fieldVisibility(field: FieldSample, openSky: Vec3, direction: Vec3, softness: number): number {
+  // As it would be under an even sky, since a bright sunset is no wider a gap than a dull one.
+  const side = field.sky.y / mix(1, 2 * openSky.x, field.ground.y);
+  const lean = field.sky.zw.sub(openSky.yz.mul(side * (1 + field.ground.y)));
+  const moment = vec3(lean.x, field.sky.x - field.ground.w, lean.y).mul(0.25);
+  const mean = max(length(vec2((field.sky.x + field.ground.w) * 0.25, side * 0.866)), 1e-6);
+  const span = length(moment);
+  const share = max(1 - span / mean, 0.02);
+  const inCone = saturate(1 + (dot(moment, direction) / max(span, 1e-6) - 1 + 2 * share) / softness);
+  return saturate(mean / share) * inCone;
 }
 
-function scatterTint(field: FieldSample): Vec3 {
+export function scatterTint(field: FieldSample): Vec3 {
   return vec3(field.rest.w, max(3 - field.rest.w - field.ground.z, 0), field.ground.z);
 }
 
-/** Irradiance from skylight scattered by leaves and ground ÷ (π × the sky's radiance). */
-export function fieldSkyScatter(field: FieldSample, normal: Vec3): Vec3 {
-  return scatterTint(field).mul(max(field.rest.x + field.rest.y * normal.y, 0));
+/** Irradiance from skylight scattered by leaves and ground ÷ the sky's on open ground, before its tint. */
+export function fieldSkyScatter(field: FieldSample, normal: Vec3): number {
+  return max(field.rest.x + field.rest.y * normal.y, 0);
 }
 
-/** Irradiance from scattered sunlight ÷ the sun's facing irradiance. */
-export function fieldSunScatter(field: FieldSample, normal: Vec3): Vec3 {
-  return scatterTint(field).mul(max(field.sunScatter.w + dot(field.sunScatter.xyz, normal), 0));
+/** Irradiance from scattered sunlight ÷ the sun's facing irradiance, before its tint. */
+export function fieldSunScatter(field: FieldSample, normal: Vec3): number {
+  return max(field.sunScatter.w + dot(field.sunScatter.xyz, normal), 0);
 }
 
 /** The share of the sun's beam that arrives. For use where there is no shadow map. */
 export function fieldSun(field: FieldSample): number {
-  return field.rest.z;
+  return 1 - field.rest.z;
 }
 
 /** Height above the ground, in the scene's units. */

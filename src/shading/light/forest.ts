@@ -10,11 +10,14 @@ import {
   fieldSun,
   fieldSunScatter,
   fieldVisibility,
+  lightFacing,
+  scatterTint,
   type FieldLayout,
   type FieldSample,
 } from './field.ts';
 import {
   abs,
+  clamp,
   dot,
   length,
   max,
@@ -45,10 +48,36 @@ export interface ForestMaterial {
   lightMapped: number;
 }
 
+/** A glossy surface's reflection has a rim at least this soft, as a cosine. The field knows no sharper. */
+const LEAST_SOFTNESS = 0.25;
+
+/** The scene's sky. All but `leeway` are for each colour. */
+export interface OpenSky {
+  /** Irradiance ÷ π on open, level ground. */
+  zenith: Vec3;
+  /** The ratio within which a material's sky may differ from this one's few terms, and yet be the same sky. */
+  leeway: number;
+  /** The lower half's light over `zenith`, less 1, once `padding` has been added to it. */
+  below: Vec3;
+  padding: Vec3;
+}
+
+/** A material's own sky, as the light that it would give open, level ground. */
+export interface OwnSky {
+  /** As this surface's normal finds it, which keeps the stock light exactly in the open. */
+  facing: Vec3;
+  /** The same for light that comes from all over it. */
+  overall: Vec3;
+  /** The light on this normal with nothing in the way, even ground, as a share of that on level ground. */
+  unhidden: number;
+}
+
 /** The ambient light on one side of a surface, term by term. */
 export interface ForestTerms {
   /** Shares of the open sky. */
   sky: number;
+  /** What a reflection sees of it. A rough surface reflects what it is lit by. */
+  reflected: number;
   scattered: Vec3;
   contact: number;
   adaptation: number;
@@ -56,25 +85,13 @@ export interface ForestTerms {
   light: Vec3;
 }
 
-export function readField(
-  surface: Surface,
-  first: Texture3D,
-  firstLayout: FieldLayout,
-  second: Texture3D,
-  secondLayout: FieldLayout,
-): FieldSample {
-  return fetchField(first, firstLayout, second, secondLayout, surface.position, surface.smoothNormal);
+export function readField(surface: Surface, atlas: Texture3D, places: FieldLayout): FieldSample {
+  return fetchField(atlas, places, surface.position, surface.smoothNormal);
 }
 
 /** A thin leaf is part of its cell's mist, so it reads the very point, for both of its sides. */
-export function readLeafField(
-  surface: Surface,
-  first: Texture3D,
-  firstLayout: FieldLayout,
-  second: Texture3D,
-  secondLayout: FieldLayout,
-): FieldSample {
-  return fetchField(first, firstLayout, second, secondLayout, surface.position, vec3(0));
+export function readLeafField(surface: Surface, atlas: Texture3D, places: FieldLayout): FieldSample {
+  return fetchField(atlas, places, surface.position, vec3(0));
 }
 
 export function shelterSurface(surface: Surface, field: FieldSample): Surface {
@@ -88,28 +105,49 @@ export function bendAtRoot(surface: Surface, field: FieldSample, eye: Eye, mater
   return { ...surface, normal: normalize(surface.normal.add(vec3(0, bend, 0))) };
 }
 
-/** `sky` is the open sky's radiance. */
+/** Divides what the engine has for a normal by what the scene's sky would give it, so a material's own environment counts. */
+export function ownSky(
+  ambient: Ambient,
+  surface: Surface,
+  field: FieldSample,
+  places: FieldLayout,
+  open: OpenSky,
+): OwnSky {
+  const lower = 0.5 - 0.5 * surface.normal.y;
+  const unhidden = lightFacing(1, places.openSky, 0, surface.normal) + lower;
+  // Over ground the lower half is never seen, so its colour must not count.
+  const hidden = lower * fieldGround(field);
+  const facing = ambient.front.add(open.padding.mul(hidden)).div(open.below.mul(hidden).add(unhidden));
+  return { facing, overall: clamp(open.zenith, facing.div(open.leeway), facing.mul(open.leeway)), unhidden };
+}
+
+export function evenSky(radiance: Vec3): OwnSky {
+  return { facing: radiance, overall: radiance, unhidden: 1 };
+}
+
 export function forestTerms(
   field: FieldSample,
   normal: Vec3,
-  sky: Vec3,
+  sky: OwnSky,
   sunIrradiance: Vec3,
   eye: Eye,
   contactOn: number,
 ): ForestTerms {
   const ground = fieldGround(field);
   const direct = fieldSky(field, normal);
-  const scatteredLight = fieldSkyScatter(field, normal)
-    .mul(sky)
-    .add(fieldSunScatter(field, normal).mul(sunIrradiance).div(Math.PI));
-  const light = sky.mul(direct).add(scatteredLight);
-  const skyLuminance = max(dot(sky, LUMINANCE), 1e-9);
+  const scatteredLight = sky.overall
+    .mul(fieldSkyScatter(field, normal))
+    .add(sunIrradiance.mul(fieldSunScatter(field, normal) / Math.PI))
+    .mul(scatterTint(field));
+  const light = sky.facing.mul(direct).add(scatteredLight);
+  const skyLuminance = max(dot(sky.overall, LUMINANCE), 1e-9);
 
   const adaptation = eyeGain(light, eye);
   const foot = 1 - smoothstep(0, CONTACT_HEIGHT, fieldHeight(field) * eye.metresPerUnit);
   const contact = 1 - CONTACT_DARKENING * contactOn * ground * foot * (1 - max(normal.y, 0) * normal.y);
   return {
-    sky: direct,
+    sky: direct / sky.unhidden,
+    reflected: direct / sky.unhidden,
     scattered: scatteredLight.div(skyLuminance),
     contact,
     adaptation,
@@ -117,49 +155,38 @@ export function forestTerms(
   };
 }
 
-/**
- * Over ground the sky's lower half is not seen, so its colour is taken from above, unless the side that a surface
- * faces is brighter still, as at sunset.
- */
-function skyColor(own: Vec3, zenith: Vec3, field: FieldSample): Vec3 {
-  return mix(own, max(own, zenith), fieldGround(field));
-}
-
 export function frontTerms(
-  ambient: Ambient,
   surface: Surface,
   world: World,
   field: FieldSample,
+  sky: OwnSky,
   eye: Eye,
   material: ForestMaterial,
 ): ForestTerms {
-  const sunIrradiance = world.sunIrradiance.mul(1 - world.overcast);
-  return forestTerms(
-    field,
-    surface.normal,
-    skyColor(ambient.front, ambient.zenith, field),
-    sunIrradiance,
-    eye,
-    material.contact,
-  );
+  return forestTerms(field, surface.normal, sky, world.sunIrradiance.mul(1 - world.overcast), eye, material.contact);
 }
 
-export function forestAmbient(
-  ambient: Ambient,
+/** A smooth surface reflects what lies along the mirror direction. */
+export function glossyTerms(
+  terms: ForestTerms,
   surface: Surface,
   field: FieldSample,
-  terms: ForestTerms,
-  eye: Eye,
-  material: ForestMaterial,
-): Ambient {
-  // A rough surface reflects what it is lit by; a smooth one, what lies along the mirror direction.
-  const mirrored = fieldVisibility(field, reflect(surface.view.mul(-1), surface.normal));
-  const seen = mix(mirrored, terms.sky, surface.roughness * surface.roughness);
-  const reflection = min(terms.scattered.add(seen).mul(terms.contact * sheenGain(terms.adaptation, eye)), vec3(1));
+  places: FieldLayout,
+): ForestTerms {
+  const rough = surface.roughness * surface.roughness;
+  const mirrored = reflect(surface.view.mul(-1), surface.normal);
+  return {
+    ...terms,
+    reflected: mix(fieldVisibility(field, places.openSky, mirrored, LEAST_SOFTNESS + rough), terms.sky, rough),
+  };
+}
+
+export function forestAmbient(ambient: Ambient, terms: ForestTerms, eye: Eye, material: ForestMaterial): Ambient {
+  const seen = terms.scattered.add(terms.reflected);
   return {
     ...ambient,
     front: mix(terms.light, ambient.front, material.lightMapped),
-    reflection: ambient.reflection.mul(reflection),
+    reflection: ambient.reflection.mul(min(seen.mul(terms.contact * sheenGain(terms.adaptation, eye)), vec3(1))),
   };
 }
 
@@ -168,15 +195,13 @@ export function forestBehind(
   surface: Surface,
   world: World,
   field: FieldSample,
+  sky: OwnSky,
   eye: Eye,
   material: ForestMaterial,
 ): Ambient {
   const sunIrradiance = world.sunIrradiance.mul(1 - world.overcast);
-  const sky = skyColor(ambient.behind, ambient.zenith, field);
-  return {
-    ...ambient,
-    behind: forestTerms(field, surface.normal.mul(-1), sky, sunIrradiance, eye, material.contact).light,
-  };
+  const behind = forestTerms(field, surface.normal.mul(-1), evenSky(sky.overall), sunIrradiance, eye, material.contact);
+  return { ...ambient, behind: behind.light };
 }
 
 /** The sun is blocked by the shadow map where there is one, and by the field beyond it, never by both. */
@@ -248,13 +273,11 @@ export function forestLight(
   sky: Vec3,
   world: World,
   eye: Eye,
-  first: Texture3D,
-  firstLayout: FieldLayout,
-  second: Texture3D,
-  secondLayout: FieldLayout,
+  atlas: Texture3D,
+  places: FieldLayout,
 ): Vec4 {
-  const field = fetchField(first, firstLayout, second, secondLayout, position.add(world.origin), normal);
+  const field = fetchField(atlas, places, position.add(world.origin), normal);
   const clear = 1 - world.overcast;
-  const terms = forestTerms(field, normal, sky.add(cloudGlow(world)), world.sunIrradiance.mul(clear), eye, 0);
+  const terms = forestTerms(field, normal, evenSky(sky.add(cloudGlow(world))), world.sunIrradiance.mul(clear), eye, 0);
   return vec4(terms.light, fieldSun(field) * clear);
 }

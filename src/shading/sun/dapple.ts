@@ -84,8 +84,6 @@ export function fleckLight(rank: number, share: number): number {
 }
 
 export function dappleSunlight(sun: Sunlight, field: FieldSample, dapple: Dapple): Sunlight {
-  // A field that is switched off, or not solved yet, has cells of no size.
-  const mean = field.ground.w > 0 ? fieldSun(field) : 1;
-  const share = min(mean / dapple.inField, 1);
+  const share = min(fieldSun(field) / dapple.inField, 1);
   return { ...sun, shadow: mix(fleckLight(dapple.rank, share), share, dapple.blur) * dapple.trunks, mapped: 1 };
 }

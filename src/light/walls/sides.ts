@@ -1,0 +1,166 @@
+/**
+ * A filtered lookup blends the cells on both sides of a wall. So each cell near one is given a side, the level is stored
+ * once for each side, and a signed distance tells a lookup which of the two to read.
+ */
+import { SCATTER } from '../flow.ts';
+import type { Level } from '../level.ts';
+import { SKY } from '../sky-weights.ts';
+import { FAR_FROM_WALLS, RED, SKY_SCATTER, STORED, type StoredLevel } from '../stored.ts';
+import { CELL, FACE, MIDDLE, NORMAL, OPEN, SIDE, stridesOf } from './faces.ts';
+
+/** A link that is less open than this parts two sides. */
+const SHUT = 0.45;
+/** A wall's claim on a side carries so many cells, weaker by this ratio in each. */
+const CLAIM_STEPS = 3;
+const CLAIM_DECAY = 0.75;
+/** Where three spaces meet, one wall must leak. Light under this share of the usual outer light is not worth keeping apart. */
+const NEGLIGIBLE = 0.02;
+/** With the same light on both sides, the one that faces this way is the outer. Nothing is built square to it. */
+const OUTWARDS = [0.21, 0.15, 0.13];
+/** In cells: how far the inner side reaches through the walls at a corner, which filtering would otherwise round off. */
+const CORNER_MARGIN = 0.1;
+const LEAST_DISTANCE = 0.01;
+
+/** For each cell: positive on the darker side of a wall, negative on the other, and 0 away from any. */
+function claimSides({ grid, walls, sky, scatter }: Level, shut: number[]): Float32Array {
+  const { faces, layers } = grid;
+  const strides = stridesOf(grid);
+  const lightAt = (at: number): number => sky[at * SKY] + scatter[at * SCATTER];
+  const lightOf = (face: number): number => lightAt(faces[face + CELL]);
+  const floor =
+    (NEGLIGIBLE * shut.reduce((sum, face) => sum + Math.max(lightOf(face), lightOf(face + FACE)), 0)) / shut.length +
+    1e-9;
+  const claims = new Float32Array(grid.codes.length);
+  let claimed: number[] = [];
+  const claim = (at: number, strength: number): void => {
+    if (!(Math.abs(strength) > Math.abs(claims[at]))) return;
+    claims[at] = strength;
+    claimed.push(at);
+  };
+  for (const face of shut) {
+    const outwards = OUTWARDS.reduce((sum, value, i) => sum + value * faces[face + NORMAL + i], 0);
+    const contrast = Math.log((lightOf(face + FACE) + floor) / (lightOf(face) + floor)) - 2 * outwards;
+    for (const [own, other, strength] of [
+      [face, face + FACE, contrast],
+      [face + FACE, face, -contrast],
+    ]) {
+      // A thick wall may hold one black cell. If it is much lighter beyond that, the two rooms must still be parted.
+      const [next, side] = [faces[other + CELL], faces[own + SIDE]];
+      const isCore = !lightOf(other) && walls!.open(next, side) < SHUT;
+      const beyond = isCore ? lightAt(next + (side & 1 ? -1 : 1) * strides[side >> 1]) : 0;
+      claim(
+        faces[own + CELL],
+        beyond > 2 * (lightOf(own) + floor) ? Math.log(beyond / (lightOf(own) + floor)) : strength,
+      );
+    }
+  }
+  for (let step = 0; step < CLAIM_STEPS; step++) {
+    const last = [...new Set(claimed)];
+    claimed = [];
+    for (const [i, strength] of last.map((at) => claims[at] * CLAIM_DECAY).entries()) {
+      for (let side = 0; side < 6; side++) {
+        const [at, axis, way] = [last[i], side >> 1, side & 1 ? -1 : 1];
+        const count = axis === 1 ? layers : grid.columns;
+        const place = (Math.floor(at / strides[axis]) % count) + way;
+        if (place >= 0 && place < count && walls!.open(at, side) > SHUT) claim(at + way * strides[axis], strength);
+      }
+    }
+  }
+  return claims;
+}
+
+/** Visits the cells about one, and itself, with the steps to each. */
+function forEachNeighbour(
+  { grid: { columns, layers } }: Level,
+  at: number,
+  visit: (next: number, x: number, y: number, z: number) => void,
+): void {
+  const [i, layer, j] = [Math.floor(at / layers) % columns, at % layers, Math.floor(at / layers / columns)];
+  for (let z = j ? -1 : 0; z < Math.min(2, columns - j); z++)
+    for (let x = i ? -1 : 0; x < Math.min(2, columns - i); x++)
+      for (let y = layer ? -1 : 0; y < Math.min(2, layers - layer); y++)
+        visit(at + (z * columns + x) * layers + y, x, y, z);
+}
+
+interface Nearest {
+  face: number;
+  squared: number;
+  /** To its plane, in cells. */
+  distance: number;
+  /** A wall at a sharp angle to it is near too. */
+  inCorner: boolean;
+}
+
+/** For each cell that a lookup may blend across a wall, the nearest face. */
+function findNearest(level: Level, shut: number[]): Map<number, Nearest> {
+  const { faces, cell, layers, layerHeight, heights } = level.grid;
+  const nearest = new Map<number, Nearest>();
+  const along = (face: number, x: number, y: number, z: number): number =>
+    faces[face + NORMAL] * x + faces[face + NORMAL + 1] * y + faces[face + NORMAL + 2] * z;
+  for (const face of shut.flatMap((first) => [first, first + FACE])) {
+    const at = faces[face + CELL];
+    const axis = faces[face + SIDE] >> 1;
+    forEachNeighbour(level, at, (next, i, layer, j) => {
+      if (axis ? (axis > 1 ? j : layer) : i) return;
+      const x = i * cell - faces[face + MIDDLE];
+      const y =
+        layer * layerHeight +
+        heights[Math.floor(next / layers)] -
+        heights[Math.floor(at / layers)] -
+        faces[face + MIDDLE + 1];
+      const z = j * cell - faces[face + MIDDLE + 2];
+      const squared = x * x + y * y + z * z;
+      const old = nearest.get(next);
+      const inCorner =
+        !!old &&
+        (old.inCorner ||
+          Math.abs(along(old.face, faces[face + NORMAL], faces[face + NORMAL + 1], faces[face + NORMAL + 2])) < 0.5);
+      if (old && old.squared <= squared) old.inCorner = inCorner;
+      else nearest.set(next, { face, squared, distance: Math.abs(along(face, x, y, z)) / cell, inCorner });
+    });
+  }
+  return nearest;
+}
+
+/** The level with an `inner` side. */
+export function partSides(level: Level, stored: StoredLevel): StoredLevel {
+  const { faces, layers } = level.grid;
+  const walls = level.walls!;
+  const shut: number[] = [];
+  for (let face = 0; face < faces.length; face += 2 * FACE) if (faces[face + OPEN] < SHUT) shut.push(face);
+  if (!shut.length) return stored;
+  const claims = claimSides(level, shut);
+  const nearest = findNearest(level, shut);
+  const copies = [stored.light.slice(), stored.light.slice()];
+  const mean = new Float32Array(STORED);
+  for (const at of nearest.keys()) {
+    // The other side's copy takes the light from beyond the wall.
+    const other = +!(claims[at] > 0);
+    let total = 0;
+    mean.fill(0);
+    forEachNeighbour(level, at, (next, x, y, z) => {
+      if (+(claims[next] > 0) !== other || walls.gate(at, x, y, z) > SHUT) return;
+      const weight = (x * x + y * y + z * z) ** -2;
+      total += weight;
+      for (let i = 0; i < STORED; i++) mean[i] += stored.light[next * STORED + i] * weight;
+    });
+    if (total) for (let i = 0; i < STORED; i++) copies[other][at * STORED + i] = mean[i] / total;
+  }
+
+  const [light, inner] = copies;
+  const ground = stored.ground.slice();
+  for (let column = 0, at = 0; at < claims.length; column++) {
+    let [red, weights] = [0, 0];
+    for (let layer = 0; layer < layers; layer++, at++) {
+      const near = walls.gated[column] > layer ? nearest.get(at) : undefined;
+      let distance = near?.distance ?? FAR_FROM_WALLS;
+      if (near?.inCorner && !(claims[at] > 0)) distance = walls.sides[at] ? distance - CORNER_MARGIN : 0;
+      const weight = +(claims[at] > 0 || distance < FAR_FROM_WALLS) / (1 + layer) ** 2;
+      if (inner[at * STORED + SKY_SCATTER])
+        [red, weights] = [red + inner[at * STORED + RED] * weight, weights + weight];
+      inner[at * STORED + RED] = Math.max(distance, LEAST_DISTANCE) * (claims[at] > 0 ? -1 : 1);
+    }
+    if (weights) ground[column * 4 + 3] = red / weights;
+  }
+  return { ...stored, light, inner, ground };
+}
