@@ -113,8 +113,6 @@ export interface Lamp {
 export interface Ambient {
   /** What the engine has for this normal from its environment map and its hemispheric and ambient lights. */
   stock: Vec3;
-  /** The same for a surface that faces straight up. */
-  zenith: Vec3;
   /** The light that really arrives. Starts as `stock`. */
   front: Vec3;
   /** The same on the far side of a thin surface. */

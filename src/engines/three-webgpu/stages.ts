@@ -38,20 +38,6 @@ function identity({ object }: NodeBuilder): Node {
   return own.add(float('isBatchedMesh' in object ? (tsl as Loose).batchIndirectIndex : tsl.instanceIndex));
 }
 
-function zenith(builder: Loose): Node {
-  const light = (node: Loose): Loose => {
-    if (node.light?.isAmbientLight) return node.colorNode.div(Math.PI);
-    if (node.light?.isHemisphereLight) {
-      return tsl.mix(node.groundColorNode, node.colorNode, node.lightDirectionNode.y.mul(0.5).add(0.5)).div(Math.PI);
-    }
-    if (node.constructor.type !== 'EnvironmentNode') return undefined;
-    const straightUp = { getUV: () => vec3(0, 1, 0), getTextureLevel: () => float(1) };
-    return tsl.isolate((node._pmremNode ?? node.envNode).context(straightUp).mul(tsl.materialEnvIntensity));
-  };
-  const nodes = new Set([...builder.lightsNode.getLightNodes(builder), ...builder.context.materialLightings]);
-  return [...nodes].map(light).reduce((sum, term) => (term ? sum.add(term) : sum), vec3(0));
-}
-
 /** One build of one patched material. */
 export class StageBuilder {
   readonly #patch: Patch;
@@ -233,7 +219,7 @@ export class StageBuilder {
   /** After the lighting model has added its own ambient light. */
   ambient(model: Loose): void {
     const { irradiance, reflectedLight } = this.#builder.context;
-    this.#run('ambient', { stock: irradiance.div(Math.PI), zenith: zenith(this.#builder) });
+    this.#run('ambient', { stock: irradiance.div(Math.PI) });
     const [diffuse, reflection, added] = ['diffuse', 'reflection', 'added'].map((name) =>
       expression(`ogAmbient.${name}`, 'vec3'),
     );

@@ -129,20 +129,13 @@ ${patch.writes('surface', 'normal') ? 'normal=mat3(viewMatrix)*ogSurface.normal;
 ${physical ? 'roughnessFactor=ogSurface.roughness;metalnessFactor=ogSurface.metalness;' : ''}`;
 }
 
-function ambient(patch: Patch, kind: LitKind): string {
-  // Older releases keep the environment's irradiance apart, and give it to the physical material alone.
+function ambient(patch: Patch): string {
+  // Older releases keep the environment's irradiance apart.
   const apart = ShaderChunk.lights_fragment_maps.includes('iblIrradiance');
-  const environment = apart ? kind === 'Standard' : kind !== 'Toon';
-  const up = 'viewMatrix[1].xyz';
-  const hemisphere = `for(int i=0;i<NUM_HEMI_LIGHTS;i++)ogZenith+=getHemisphereLightIrradiance(hemisphereLights[i],${up});`;
   const run = patch.run('ambient', 'glsl', {
     stock: `(irradiance${apart ? '+iblIrradiance' : ''})*RECIPROCAL_PI`,
-    zenith: 'ogZenith*RECIPROCAL_PI',
   });
-  return `vec3 ogZenith=ambientLightColor;
-${when('NUM_HEMI_LIGHTS>0', hemisphere)}
-${environment ? when('defined(USE_ENVMAP)', `ogZenith+=getIBLIrradiance(${up});`) : ''}
-${run}
+  return `${run}
 reflectedLight.indirectDiffuse*=ogAmbient.diffuse;
 reflectedLight.directDiffuse=max(reflectedLight.directDiffuse,0.)+ogAmbient.added;
 reflectedLight.indirectSpecular*=ogAmbient.reflection*ogSurface.specular;
@@ -161,7 +154,7 @@ export function patchFragmentShader(source: string, patch: Patch, kind: LitKind,
       patch.has('cutout') &&
       when('defined(USE_ALPHAMAP)', `${cutout('vAlphaMapUv')}\n#elif defined(USE_MAP)\n${cutout('vMapUv')}`),
     [`lights_${kind === 'Standard' ? 'physical' : kind.toLowerCase()}_fragment`]: surface(patch, kind),
-    aomap_fragment: ambient(patch, kind),
+    aomap_fragment: ambient(patch),
     opaque_fragment: patch.has('outgoing') && outgoing,
   });
 }

@@ -17,7 +17,6 @@ export function cloudAmbient(ambient: Ambient, surface: Surface, world: World): 
   const glow = cloudGlow(world);
   return {
     ...ambient,
-    zenith: ambient.zenith.add(glow),
     front: ambient.front.add(glow.mul(0.5 + 0.5 * surface.normal.y)),
     behind: ambient.behind.add(glow.mul(0.5 - 0.5 * surface.normal.y)),
   };

@@ -20,7 +20,7 @@ export interface Target {
 export type Encode = (factor: string) => string;
 
 export const declareFragment = ({ patch, language, holdsDiscards }: Target): string =>
-  declare(patch, 'fragment', language, ['ogSmooth', 'ogStock', 'ogZenith', 'ogAdded', 'ogOverride']) +
+  declare(patch, 'fragment', language, ['ogSmooth', 'ogStock', 'ogAdded', 'ogOverride']) +
   (holdsDiscards ? when('!defined(UNLIT)', HOLD_DISCARDS) : '');
 
 const varyingsOf = (patch: Patch): Record<string, string> => fieldsFrom(patch.varyings, (name) => `I.${name}`);
@@ -57,38 +57,12 @@ export function surfaceStage(
 
 /** Hemispheric lights are direct lights in Babylon. They are summed first, so that the light loop can scale them. */
 export function hemisphericSum({ lightCount }: Target): string {
-  const light = (i: number): string => {
-    const towards = (cosine: string): string =>
-      `mix(light${i}.vLightGround,light${i}.vLightDiffuse.rgb,${cosine}*.5+.5)`;
-    const sums = `ogStock+=${towards(`dot(normalW,light${i}.vLightData.xyz)`)};ogZenith+=${towards(`light${i}.vLightData.y`)};`;
-    return ifdef(`HEMILIGHT${i}`, sums);
-  };
-  return `ogStock=vec3(0.);ogZenith=vec3(0.);ogAdded=vec3(0.);${Array.from({ length: lightCount }, (_, i) => light(i)).join('')}`;
-}
-
-/** Adds to `ogZenith` what the environment gives a surface that faces up, from its harmonics or its irradiance map. */
-export function environmentZenith(
-  { language }: Target,
-  matrix: string,
-  scale: string,
-  oppositeZ = 'REFLECTIONMAP_OPPOSITEZ',
-): string {
-  const texel =
-    language === 'glsl'
-      ? 'textureLod(irradianceSampler,ogOverride,0.)'
-      : 'textureSampleLevel(irradianceSampler,irradianceSamplerSampler,ogOverride,0.)';
-  const mapped = `${ifdef('RGBDREFLECTION', `ogOverride=fromRGBD(${texel});\n#else\nogOverride=${texel}.rgb;`)}
-${ifdef('GAMMAREFLECTION', 'ogOverride=toLinearSpace(ogOverride);')}ogZenith+=ogOverride*${scale};`;
-  return `ogOverride=(${matrix}*vec4(0.,1.,0.,0.)).xyz;
-${ifdef(oppositeZ, 'ogOverride.z*=-1.;')}${ifdef('INVERTCUBICMAP', 'ogOverride.y*=-1.;')}
-#if defined(USESPHERICALFROMREFLECTIONMAP)
-ogZenith+=computeEnvironmentIrradiance(ogOverride)*${scale};
-#elif defined(USEIRRADIANCEMAP) && defined(REFLECTIONMAP_3D)
-${mapped}
-#else
-ogZenith=ogStock;
-#endif
-`;
+  const light = (i: number): string =>
+    ifdef(
+      `HEMILIGHT${i}`,
+      `ogStock+=mix(light${i}.vLightGround,light${i}.vLightDiffuse.rgb,dot(normalW,light${i}.vLightData.xyz)*.5+.5);`,
+    );
+  return `ogStock=vec3(0.);ogAdded=vec3(0.);${Array.from({ length: lightCount }, (_, i) => light(i)).join('')}`;
 }
 
 /** The sun's stage, or a lamp's, for light `$2`. `lit` uses what the sun's stage has left. */

@@ -1,20 +1,11 @@
 /** Where the fragment stages go in a NodeMaterial: round its lit block, whose variables have fixed names. */
 import type { LightBlock } from '@babylonjs/core/Materials/Node/Blocks/Dual/lightBlock.js';
 import type { PBRMetallicRoughnessBlock } from '@babylonjs/core/Materials/Node/Blocks/PBR/pbrMetallicRoughnessBlock.js';
-import type { ReflectionBlock } from '@babylonjs/core/Materials/Node/Blocks/PBR/reflectionBlock.js';
 import type { NodeMaterial } from '@babylonjs/core/Materials/Node/nodeMaterial.js';
 import { isPbrBlock, lightsInGammaSpace, litBlockOf, UNKNOWN_ALBEDO, type LitBlock } from '../kinds.ts';
 import type { PositionVarying } from './anchor.ts';
 import type { Injection } from './inject.ts';
-import {
-  declareFragment,
-  eachLight,
-  environmentZenith,
-  hemisphericSum,
-  surfaceStage,
-  type Encode,
-  type Target,
-} from './lights.ts';
+import { declareFragment, eachLight, hemisphericSum, surfaceStage, type Encode, type Target } from './lights.ts';
 import { pbrLighting } from './pbr.ts';
 import { gamma } from './standard.ts';
 
@@ -27,21 +18,11 @@ const positionOf = ({ worldPosition, generateOnlyFragmentCode }: LitBlock): stri
   `${generateOnlyFragmentCode ? '' : 'I.v_'}${worldPosition.associatedVariableName}.xyz`;
 
 function pbrBlockInjections(target: Target, block: PBRMetallicRoughnessBlock): Injection[] {
-  const reflection = block.reflection.sourceBlock as ReflectionBlock | null;
-  const { _reflectionMatrixName: matrix, _iblIntensityName: intensity } = (reflection ?? {}) as Record<string, string>;
   return pbrLighting(target, {
     geometric: { position: positionOf(block), normal: 'geometricNormalW' },
     ambient: block.ambientColor.isConnected
       ? `${block.ambientColor.associatedVariableName}*U.ambientFromScene`
       : 'vec3(0.)',
-    zenith: reflection?.hasTexture
-      ? environmentZenith(
-          target,
-          `U.${matrix}`,
-          `${reflection.reflectionColor}*U.${intensity}*U.vLightingIntensity.z`,
-          reflection._defineOppositeZ,
-        )
-      : '',
   });
 }
 
@@ -56,7 +37,7 @@ function lightBlockInjections(target: Target, block: LightBlock, inGamma: boolea
   const { isConnected, associatedVariableName } = block.diffuseColor;
   const albedo = isConnected ? `max(${decode(associatedVariableName)},vec3(1e-3))` : `vec3(${UNKNOWN_ALBEDO})`;
   const surface = surfaceStage(target, { albedo }, { position: positionOf(block), normal: 'normalW' });
-  const ambient = patch.run('ambient', language, { stock: decode('ogStock'), zenith: decode('ogZenith') });
+  const ambient = patch.run('ambient', language, { stock: decode('ogStock') });
   const outgoing = patch.run('outgoing', language, {
     radiance: `max(${decode('max(diffuseBase,vec3(0.))')}*ogSurface.albedo+ogAdded+ogAmbient.added,vec3(0.))`,
   });

@@ -4,7 +4,6 @@ import {
   cutoutStage,
   declareFragment,
   directStages,
-  environmentZenith,
   finalColorStage,
   hemisphericSum,
   surfaceStage,
@@ -20,8 +19,7 @@ export function openPbrInjections(target: Target): Injection[] {
     roughness: 'specular_roughness',
     metalness: 'base_metalness',
   });
-  const ambient = patch.run('ambient', language, { stock: 'ogStock', zenith: 'ogZenith' });
-  const zenith = environmentZenith(target, 'U.reflectionMatrix', 'U.vReflectionInfos.x*U.vLightingIntensity.z');
+  const ambient = patch.run('ambient', language, { stock: 'ogStock' });
   const direct = directStages(target, {
     lit: 'lightColor$2*=ogSunlight.shadow*ogSunlight.visibility;',
     lamp: { info: 'preInfo$2', color: 'lightColor$2.rgb' },
@@ -42,7 +40,7 @@ specular_weight*=ogSurface.specular;${hemisphericSum(target)}${when('!defined(RE
     ],
     [
       'CUSTOM_FRAGMENT_BEFORE_IBLLAYERCOMPOSITION',
-      `ogStock+=slab_diffuse_ibl;${zenith}${ambient}
+      `ogStock+=slab_diffuse_ibl;${ambient}
 slab_diffuse_ibl*=ogAmbient.diffuse;slab_translucent_base_ibl*=mix(ogAmbient.diffuse,vec3(1.),transmission_weight);
 slab_glossy_ibl*=ogAmbient.reflection;slab_metal_ibl*=ogAmbient.reflection;slab_coat_ibl*=ogAmbient.reflection;
 ${ifdef('FUZZ && FUZZENVIRONMENTBRDF', 'slab_fuzz_ibl*=ogAmbient.diffuse;')}`,

@@ -5,7 +5,6 @@ import {
   cutoutStage,
   declareFragment,
   eachLight,
-  environmentZenith,
   finalColorStage,
   hemisphericSum,
   surfaceStage,
@@ -16,11 +15,9 @@ import {
 interface Names {
   geometric?: Geometric;
   ambient: string;
-  /** Lines that add the environment's light to `ogZenith`. */
-  zenith: string;
 }
 
-export function pbrLighting(target: Target, { geometric, ambient, zenith }: Names): Injection[] {
+export function pbrLighting(target: Target, { geometric, ambient }: Names): Injection[] {
   const { patch, language } = target;
   const surface = surfaceStage(
     target,
@@ -52,9 +49,9 @@ ${surface}surfaceAlbedo=ogSurface.albedo;baseColor=surfaceAlbedo;ogOverride=vec3
     [
       BEFORE_LIGHT_LOOP,
       `${patch.transmits ? ifdef('SS_TRANSLUCENCY', `if${patch.transmits}{${translucency}}`) : ''}${hemisphericSum(target)}
-ogStock=ogStock*U.vLightingIntensity.x+${ambient};ogZenith=ogZenith*U.vLightingIntensity.x+${ambient};
-${ifdef('REFLECTION', `ogStock+=reflectionOut.environmentIrradiance*U.vLightingIntensity.z;${zenith}`)}
-${patch.run('ambient', language, { stock: 'ogStock', zenith: 'ogZenith' })}$0`,
+ogStock=ogStock*U.vLightingIntensity.x+${ambient};
+${ifdef('REFLECTION', 'ogStock+=reflectionOut.environmentIrradiance*U.vLightingIntensity.z;')}
+${patch.run('ambient', language, { stock: 'ogStock' })}$0`,
     ],
     eachLight(target, true),
     [
@@ -74,7 +71,6 @@ ${ifdef('REFLECTION && CLEARCOAT', 'clearcoatOut.finalClearCoatRadianceScaled*=o
 
 export function pbrInjections(target: Target): Injection[] {
   const cutout = (uv: string): string => `${cutoutStage(target, uv)}alpha*=ogCutout.gain;`;
-  const scale = 'U.vReflectionColor.rgb*U.vReflectionInfos.x*U.vLightingIntensity.z';
   return [
     [
       'CUSTOM_FRAGMENT_UPDATE_ALBEDO',
@@ -84,10 +80,7 @@ export function pbrInjections(target: Target): Injection[] {
           `${cutout('I.vOpacityUV')}\n#elif defined(ALPHATEST) && defined(ALBEDO)\n${cutout('I.vAlbedoUV')}`,
         ),
     ],
-    ...pbrLighting(target, {
-      ambient: 'U.vAmbientColor',
-      zenith: environmentZenith(target, 'U.reflectionMatrix', scale),
-    }),
+    ...pbrLighting(target, { ambient: 'U.vAmbientColor' }),
     ['CUSTOM_FRAGMENT_DEFINITIONS', declareFragment(target)],
   ];
 }

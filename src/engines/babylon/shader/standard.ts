@@ -20,10 +20,7 @@ export function standardInjections(target: Target): Injection[] {
     bakedOcclusion: 'toLinearSpace(baseAmbientColor).r',
     albedo: 'toLinearSpace(baseColor.rgb*diffuseColor)',
   });
-  const ambient = patch.run('ambient', language, {
-    stock: 'toLinearSpace(ogStock+U.vAmbientColor)',
-    zenith: 'toLinearSpace(ogZenith+U.vAmbientColor)',
-  });
+  const ambient = patch.run('ambient', language, { stock: 'toLinearSpace(ogStock+U.vAmbientColor)' });
   const outgoing = patch.run('outgoing', language, {
     radiance: 'max(toLinearSpace(max(color.rgb,vec3(0.)))+ogAdded+ogAmbient.added,vec3(0.))',
   });
