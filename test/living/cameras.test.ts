@@ -4,11 +4,11 @@ import { onStage } from '../support/index.ts';
 describe.each(['babylon-webgl2', 'babylon-webgpu', 'three-webgl', 'three-webgpu'])('%s', (engine) => {
   const target = { target: engine, width: 16, height: 8 };
 
-  test('mirrors and overlays share the light, two players have their own, and a still scene redraws nothing', async () => {
+  test('mirrors, overlays and two eyes share the light, two players have their own, and a still scene redraws nothing', async () => {
     const seen = await onStage(target, async (stage) => {
       const { addGround, addGrove, lookAt } = await load('/test/forest/scenes.ts');
       const { OPTIONS, play, playUntilIdle, watchSolves } = await load('/test/living/support.ts');
-      const { addCamera, addMirrorAndOverlay, drawWith } = await load('/test/living/screens.ts');
+      const { addCamera, addMirrorAndOverlay, drawInStereo, drawWith } = await load('/test/living/screens.ts');
       addGround(stage, {}, 400);
       addGrove(stage, { position: [-80, 0, 0] });
       // The second player stands in a shadow that is too small for the light field to hold.
@@ -41,13 +41,15 @@ describe.each(['babylon-webgl2', 'babylon-webgpu', 'three-webgl', 'three-webgpu'
       const solvesBefore = solves.started;
       const mirrored = await addMirrorAndOverlay(stage, [-80, 0, 0]);
       const shared = { work: await work(), halves: await halves(), solves: solves.started - solvesBefore };
+      await drawInStereo(stage, [80, 0, 0]);
+      const stereo = { work: await work(), halves: await halves(), viewers: sun.context.viewers.all.length };
       drawWith(stage, [
         [stage.camera, 0, 0.5],
         [await addCamera(stage, [80, 0, 0]), 0.5, 0.5],
       ]);
       const split = { work: await work(), halves: await halves() };
       solves.stop();
-      return { alone, shared, split, mirrorFrames: mirrored.frames };
+      return { alone, shared, stereo, split, mirrorFrames: mirrored.frames };
     });
     expect(seen.mirrorFrames).toBeGreaterThan(20);
     // Sky alone draws 0.48 there, and sun and sky 0.87.
@@ -57,6 +59,7 @@ describe.each(['babylon-webgl2', 'babylon-webgpu', 'three-webgl', 'three-webgpu'
       solves: 0,
       halves: [expect.closeTo(seen.alone[0], 1.5), expect.anything()],
     });
+    expect(seen.stereo).toEqual({ work: 0, viewers: 1, halves: Array(2).fill(expect.closeTo(seen.alone[1], 1.5)) });
     expect(seen.split).toEqual({ work: 0, halves: seen.alone.map((value) => expect.closeTo(value, 1.5)) });
   });
 

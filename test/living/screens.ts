@@ -27,11 +27,29 @@ export function drawWith(stage, screens) {
     if (scene !== stage.scene || given !== stage.camera) return render(scene, given);
     for (const [camera, x, width] of screens) {
       const rectangle = [x * canvas.width, 0, width * canvas.width, canvas.height];
-      renderer.autoClear = camera === given;
+      renderer.autoClear = camera === screens[0][0];
       renderer.setViewport(...rectangle);
       render(scene, camera);
     }
   };
+}
+
+/** Has every frame drawn by two eyes that look down on a point, side by side. */
+export async function drawInStereo(stage, point) {
+  const head = await addCamera(stage, point);
+  if (stage.family === 'babylon') {
+    const { StereoscopicFreeCamera } = await load('@babylonjs/core');
+    const pair = new StereoscopicFreeCamera('pair', head.position, 0.03, true, stage.scene);
+    pair.rotation.copyFrom(head.rotation);
+    return drawWith(stage, [[Object.assign(pair, { fov: head.fov, minZ: 0.1 }), 0, 1]]);
+  }
+  const pair = Object.assign(new (await load('three')).StereoCamera(), { aspect: 0.5 });
+  head.updateMatrixWorld();
+  pair.update(head);
+  drawWith(stage, [
+    [pair.cameraL, 0, 0.5],
+    [pair.cameraR, 0.5, 0.5],
+  ]);
 }
 
 /** A mirror that the stage's camera sees, and an overlay's camera that stands far off. */

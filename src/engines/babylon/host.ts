@@ -116,7 +116,11 @@ export class BabylonHost implements SceneHost<AbstractMesh, Material> {
     const { scene } = this;
     const shot = {};
     const observers = [
-      scene.onBeforeCameraRenderObservable.add((camera) => callback(describeShot(shot, camera))),
+      scene.onBeforeCameraRenderObservable.add((camera) => {
+        // Only its eyes draw for a stereo or XR camera, and it is the viewer.
+        if (camera.rigParent?.rigCameras[0] === camera) callback(describeShot(shot, camera.rigParent));
+        callback(describeShot(shot, camera));
+      }),
       // A frame graph tells of no camera, and leaves none active between its tasks.
       scene.onBeforeRenderTargetsRenderObservable.add(() => {
         const camera = scene.frameGraph?.findMainCamera();
