@@ -31,6 +31,9 @@ export interface Image {
   data: Uint8Array;
 }
 
+/** What a colour that cannot be known is taken to be: that of soil or of grass. White would light a wood like snow. */
+export const UNKNOWN_ALBEDO = 0.2;
+
 /** What a material looks like, whatever its engine. */
 export interface Look {
   name: string;
@@ -40,6 +43,8 @@ export interface Look {
   textureNames: readonly string[];
   /** Multiplies `image` and the vertex colours. */
   color: Rgb;
+  /** Its colour comes from code, or from a map that is not read, and `color` has been multiplied by `UNKNOWN_ALBEDO`. */
+  colorUnknown?: boolean;
   opacity: number;
   /** Base colour and alpha, reduced to a few hundred texels a side at most. */
   image?: Image;

@@ -5,7 +5,7 @@ import type { MaterialFacts, SceneHost, TextureFacts } from './host.ts';
 import { remember } from '../core/remember.ts';
 import { pause } from '../core/slices.ts';
 import { PROBE_BANDS_PER_PICTURE, PROBE_LEVELS } from '../shading/texture/probe.ts';
-import type { Image, Look } from '../core/part.ts';
+import { UNKNOWN_ALBEDO, type Image, type Look } from '../core/part.ts';
 
 /** A row of 64 texels is the least that WebGPU reads back without padding. */
 const [SMALL, LARGE] = [64, 256];
@@ -81,9 +81,11 @@ export class LookReader {
 
     const whole = alpha ? withAlpha(color, alpha, alphaMap![1]) : color;
     const made = effectsOn(material).findLast(({ role }) => role);
-    const tint = made?.meanColor ?? [1, 1, 1];
+    const colorUnknown = !made && (facts.colorUnknown || (facts.unlit && !!colorMap));
+    const tint = made?.meanColor ?? Array<number>(3).fill(colorUnknown ? UNKNOWN_ALBEDO : 1);
     const look: Look = {
       ...facts,
+      colorUnknown,
       declaredRole: made?.role ?? facts.declaredRole,
       color: [facts.color[0] * tint[0], facts.color[1] * tint[1], facts.color[2] * tint[2]],
       image: picture(whole),

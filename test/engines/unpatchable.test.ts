@@ -4,7 +4,7 @@ import { onStage } from '../support/index.ts';
 test.each(['babylon-webgl2', 'three-webgl', 'three-webgpu'])(
   "a material that cannot be patched keeps the engine's shadows, and is named once: %s",
   async (target) => {
-    const { stock, after, warnings } = await onStage({ target, width: 8, height: 8 }, async (stage) => {
+    const { stock, after, warnings, albedo } = await onStage({ target, width: 8, height: 8 }, async (stage) => {
       const { shadowReader } = await load('/test/engines/unpatchable.ts');
       const { addFloor, addSlab, lookDown, setSun } = await load('/test/sun/floor.ts');
       const floor = addFloor(stage, { shape: 'ground', size: 40 });
@@ -23,6 +23,8 @@ test.each(['babylon-webgl2', 'three-webgl', 'three-webgpu'])(
         const forest = await stage.call('lightForest', { quality: 'low', adaptation: false });
         seen.after = await shadeAndSun();
         await Promise.all([sun.settled(), forest.settled()]);
+        const { LookReader } = await load('/src/scene/looks.ts');
+        seen.albedo = (await new LookReader(forest.host).read(floor.material)).look.color;
       } finally {
         console.warn = warn;
       }
@@ -30,6 +32,8 @@ test.each(['babylon-webgl2', 'three-webgl', 'three-webgpu'])(
     });
     expect(stock[0]).toBeLessThan(0.05);
     expect(stock[1]).toBeGreaterThan(0.95);
+    // As white, a terrain would light the wood like snow.
+    expect(albedo).toEqual([0.2, 0.2, 0.2]);
     expect(after).toEqual(stock);
     expect(warnings).toEqual([expect.stringContaining('"own terrain" keeps its own light and shadows')]);
   },

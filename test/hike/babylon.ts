@@ -30,18 +30,58 @@ class DitheredFade extends B.MaterialPluginBase {
   }
 }
 
-class Trail extends B.MaterialPluginBase {
-  constructor(material) {
-    super(material, 'Trail', 200, undefined, true, true);
-  }
-  isCompatible() {
-    return true;
-  }
-  getCustomCode(stage, language) {
-    const [vector, z] = language === B.ShaderLanguage.WGSL ? ['vec3f', 'fragmentInputs.'] : ['vec3', ''];
-    const mixed = `mix(${vector}(.3, .22, .13), ${vector}(.12, .1, .05), smoothstep(1., 2., abs(${z}vPositionW.z)))`;
-    return stage === 'fragment' ? { CUSTOM_FRAGMENT_BEFORE_LIGHTS: `surfaceAlbedo = ${mixed};` } : null;
-  }
+const SOIL_GLSL = (lookup) => ({
+  vertexSource: `attribute vec3 position;
+attribute vec3 normal;
+uniform mat4 viewProjection;
+varying vec3 place;
+varying vec3 facing;
+varying float depth;
+void main() {
+  place = position;
+  facing = normal;
+  gl_Position = viewProjection * vec4(position, 1.);
+  depth = gl_Position.w;
+}`,
+  fragmentSource: world.soilGlsl(lookup?.glsl ?? world.OPEN_GLSL, ''),
+});
+
+const VARYINGS_WGSL = 'varying place: vec3f;\nvarying facing: vec3f;\nvarying depth: f32;';
+
+const SOIL_WGSL = (lookup) => ({
+  vertexSource: `attribute position: vec3f;
+attribute normal: vec3f;
+uniform viewProjection: mat4x4f;
+${VARYINGS_WGSL}
+@vertex
+fn main(input: VertexInputs) -> FragmentInputs {
+  vertexOutputs.place = vertexInputs.position;
+  vertexOutputs.facing = vertexInputs.normal;
+  vertexOutputs.position = uniforms.viewProjection * vec4f(vertexInputs.position, 1.);
+  vertexOutputs.depth = vertexOutputs.position.w;
+}`,
+  fragmentSource: `${VARYINGS_WGSL}
+${lookup?.wgsl ?? 'fn forestLight(place: vec3f, facing: vec3f, sky: vec3f) -> vec4f { return vec4f(sky, 1.); }'}
+@fragment
+fn main(input: FragmentInputs) -> FragmentOutputs {
+  let place = fragmentInputs.place;
+  let facing = normalize(fragmentInputs.facing);
+  let depth = fragmentInputs.depth;
+  let light = forestLight(place, facing, vec3f(${world.SKY}));
+  fragmentOutputs.color = vec4f(${world.soilColour('vec3f')}, 1.);
+}`,
+});
+
+function soilOf(scene, lookup) {
+  const wgsl = scene.getEngine().isWebGPU;
+  const material = new B.ShaderMaterial('Land', scene, (wgsl ? SOIL_WGSL : SOIL_GLSL)(lookup), {
+    attributes: ['position', 'normal'],
+    uniforms: ['viewProjection', ...(lookup?.uniforms ?? [])],
+    samplers: lookup?.samplers ?? [],
+    shaderLanguage: wgsl ? B.ShaderLanguage.WGSL : B.ShaderLanguage.GLSL,
+  });
+  material.onBindObservable.add(() => lookup?.bind(material.getEffect()));
+  return material;
 }
 
 function materialOf(scene, { name = 'Material', color = [1, 1, 1], metalness = 0, roughness = 0.9, map }) {
@@ -92,15 +132,17 @@ export async function start(canvas, target, levels = world.defaultLevels()) {
   const sky = new B.HemisphericLight('sky', B.Vector3.Up(), scene);
   Object.assign(sky, { diffuse: new B.Color3(...world.SKY), groundColor: new B.Color3(0.1, 0.1, 0.06) });
   const sun = new B.DirectionalLight('sun', new B.Vector3(...world.TO_SUN).negate().normalize(), scene);
-  sun.intensity = 4;
+  sun.intensity = world.SUN;
   const cascades = new B.CascadedShadowGenerator(256, sun);
   Object.assign(cascades, { numCascades: 2, shadowMaxZ: world.SHADOW_METRES, bias: 0.005 });
 
-  const soil = materialOf(scene, {});
-  new Trail(soil);
+  const soil = soilOf(scene);
   const tiles = Array.from({ length: 9 }, () => {
     const positions = world.writeTile(new Float32Array(3 * (world.TILE_STEPS + 1) ** 2), [0, 0]);
-    return { mesh: meshOf(scene, { positions, indices: world.TILE_INDICES }, soil), positions, middle: '' };
+    const mesh = Object.assign(meshOf(scene, { positions, indices: world.TILE_INDICES }, soil), {
+      receiveShadows: false,
+    });
+    return { mesh, positions, middle: '' };
   });
   const rings = levels.map((parts, ring) =>
     parts.map((part) => {
@@ -164,6 +206,10 @@ export async function start(canvas, target, levels = world.defaultLevels()) {
   return {
     walkTo,
     render,
+    lightLand(forest) {
+      const material = soilOf(scene, oldgrowth.forestLookup(forest));
+      for (const { mesh } of tiles) mesh.material = material;
+    },
     ready: () => scene.whenReadyAsync(true),
     finish: () => engine._device?.queue.onSubmittedWorkDone() ?? engine.readPixels(0, 0, 1, 1),
     call: (name, options) => oldgrowth[name](scene, options),

@@ -37,4 +37,5 @@ test.each(targets)('after 500 m and back a game has its old light and heap, and 
   // Keeping only the matrices of the trees that were passed would take twice this.
   expect(grownBytes).toBeLessThan(1e5);
   expect(seen.roles).toContainEqual({ name: 'Trunk', role: 'metal', repairs: 0 });
+  expect(seen.roles).toContainEqual({ name: 'Land', role: 'ground', repairs: 0 });
 });

@@ -45,6 +45,7 @@ export async function hike(target, metres, weighHeap) {
     game.call('growMoss', { quality: 'low' }),
   ]);
   const [forest] = handles;
+  game.lightLand(forest);
   // The eye takes a few seconds to adapt.
   const rest = async () => (await playUntilIdle(game, solves), await play(game, 2000), blocksOf(game));
   async function thereAndBack(far) {

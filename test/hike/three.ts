@@ -27,11 +27,22 @@ async function webGl(canvas) {
       'fade',
       'if (fract(dot(gl_FragCoord.xy, vec2(.7549, .5698))) > vOwn) discard;',
     ),
-    soil: withVarying(
-      '',
-      'position.z',
-      'diffuseColor.rgb = mix(vec3(.3, .22, .13), vec3(.12, .1, .05), smoothstep(1., 2., abs(vOwn)));',
-    ),
+    soil: (lookup) =>
+      new THREE.ShaderMaterial({
+        name: 'Land',
+        uniforms: { ...lookup?.uniforms },
+        vertexShader: `varying vec3 place, facing; varying float depth;
+          void main() {
+            place = position;
+            facing = normal;
+            gl_Position = projectionMatrix * viewMatrix * vec4(position, 1.);
+            depth = gl_Position.w;
+          }`,
+        fragmentShader: world.soilGlsl(
+          lookup?.glsl ?? world.OPEN_GLSL,
+          '\n#include <tonemapping_fragment>\n#include <colorspace_fragment>',
+        ),
+      }),
     composed(scene, camera) {
       const composer = new EffectComposer(renderer);
       for (const pass of [new RenderPass(scene, camera), new OutputPass(), new FXAAPass()]) composer.addPass(pass);
@@ -42,18 +53,27 @@ async function webGl(canvas) {
 }
 
 async function webGpu(canvas) {
-  const { MeshStandardNodeMaterial, RenderPipeline, WebGPURenderer } = await import('three/webgpu');
-  const { attribute, mix, pass, positionWorld, screenCoordinate, vec2, vec3 } = await import('three/tsl');
+  const { MeshBasicNodeMaterial, MeshStandardNodeMaterial, RenderPipeline, WebGPURenderer } =
+    await import('three/webgpu');
+  const { attribute, mix, normalWorld, pass, positionWorld, screenCoordinate, vec2, vec3, vec4 } =
+    await import('three/tsl');
   const { fxaa } = await import('three/addons/tsl/display/FXAANode.js');
   SunLight.registerNode((await import('three/addons/lights/SunLightNode.js')).SunLightNode);
   const renderer = await new WebGPURenderer({ canvas }).init();
   const maskNode = screenCoordinate.dot(vec2(0.7549, 0.5698)).fract().lessThan(attribute('fade'));
-  const colorNode = mix(vec3(0.3, 0.22, 0.13), vec3(0.12, 0.1, 0.05), positionWorld.z.abs().smoothstep(1, 2));
+  const albedo = mix(vec3(0.3, 0.22, 0.13), vec3(0.12, 0.1, 0.05), positionWorld.z.abs().smoothstep(1, 2));
   return {
     renderer,
     oldgrowth: await import('oldgrowth/three-webgpu'),
     faded: (values) => new MeshStandardNodeMaterial({ ...values, maskNode }),
-    soil: (values) => new MeshStandardNodeMaterial({ ...values, colorNode }),
+    soil(lookup) {
+      const light = lookup?.light(vec3(...world.SKY)) ?? vec4(...world.SKY, 1);
+      const sun = normalWorld
+        .dot(vec3(...world.TO_SUN).normalize())
+        .max(0)
+        .mul(world.SUN / Math.PI);
+      return new MeshBasicNodeMaterial({ name: 'Land', colorNode: albedo.mul(light.rgb.add(light.w.mul(sun))) });
+    },
     composed: (scene, camera) => new RenderPipeline(renderer, fxaa(pass(scene, camera))),
     // The renderer counts frames by the browser's.
     finish: () =>
@@ -105,7 +125,7 @@ export async function start(canvas, target, levels = world.defaultLevels()) {
   const camera = new THREE.PerspectiveCamera(46, width / height, 0.2, 200);
   const minimap = new THREE.OrthographicCamera(-30, 30, 30, -30).rotateX(-Math.PI / 2);
   const effects = composed(scene, camera);
-  const sun = Object.assign(new SunLight(0xffffff, 4), { castShadow: true });
+  const sun = Object.assign(new SunLight(0xffffff, world.SUN), { castShadow: true });
   sun.position.set(...world.TO_SUN);
   sun.shadow.mapSize.set(256, 256);
   sun.shadow.camera.far = world.SHADOW_METRES;
@@ -113,7 +133,7 @@ export async function start(canvas, target, levels = world.defaultLevels()) {
   const add = (mesh, castShadow, parent = scene) =>
     parent.add(Object.assign(mesh, { castShadow, receiveShadow: true })) && mesh;
 
-  const land = soil(valuesOf({}));
+  const land = soil();
   const tiles = Array.from({ length: 9 }, () => {
     const positions = new Float32Array(3 * (world.TILE_STEPS + 1) ** 2);
     return add(new THREE.Mesh(geometryOf({ positions, indices: world.TILE_INDICES }), land), false);
@@ -178,6 +198,10 @@ export async function start(canvas, target, levels = world.defaultLevels()) {
   return {
     walkTo,
     render,
+    lightLand(forest) {
+      const material = soil(oldgrowth.forestLookup(forest));
+      for (const tile of tiles) tile.material = material;
+    },
     ready() {},
     finish,
     call: (name, options) => oldgrowth[name](scene, { renderer, ...options }),

@@ -6,6 +6,27 @@ export const SKY = [0.62, 0.72, 0.85];
 export const TO_SUN = [0.35, 0.8, 0.45];
 export const [FOG_DENSITY, SHADOW_METRES] = [0.012, 50];
 
+export const SUN = 4;
+
+/** The terrain's own shader, in words that GLSL and WGSL share. `light` is the sky's, with the sun's share in W. */
+export const soilColour = (vec3) => `mix(${vec3}(${SKY}),
+  mix(${vec3}(.3, .22, .13), ${vec3}(.12, .1, .05), smoothstep(1., 2., abs(place.z)))
+    * (light.rgb + light.w * ${SUN / Math.PI} * max(dot(facing, normalize(${vec3}(${TO_SUN}))), 0.)),
+  exp(-depth * depth * ${FOG_DENSITY ** 2}))`;
+
+/** Until there is a forest to ask. */
+export const OPEN_GLSL = 'vec4 forestLight(vec3 place, vec3 facing, vec3 sky) { return vec4(sky, 1.); }';
+
+export const soilGlsl = (forestLight, output) => `${forestLight}
+varying vec3 place;
+varying vec3 facing;
+varying float depth;
+void main() {
+  vec4 light = forestLight(place, normalize(facing), vec3(${SKY}));
+  gl_FragColor = vec4(${soilColour('vec3')}, 1.);
+  ${output}
+}`;
+
 export const heightAt = (x, z) => 3 * Math.sin(x / 37) * Math.cos(z / 29) + 2 * Math.sin(z / 17);
 
 /** Three levels of one tree, each a list of parts. A caller may bring its own. */

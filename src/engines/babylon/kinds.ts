@@ -30,9 +30,6 @@ export const litBlockOf = (material: NodeMaterial): LitBlock => litBlocksOf(mate
 export const isPbrBlock = (block: LitBlock | undefined): block is PBRMetallicRoughnessBlock =>
   !!block && 'metallic' in block;
 
-/** What a node material's colour is taken to be where its graph does not simply say: that of soil or of grass. */
-export const UNKNOWN_ALBEDO = 0.2;
-
 /** As StandardMaterial does, a LightBlock lights in gamma space, unless the graph converts its result. */
 export function lightsInGammaSpace(material: Material): boolean {
   if (!isNode(material)) return isStandard(material);

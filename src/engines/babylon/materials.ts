@@ -9,17 +9,7 @@ import type { BaseTexture } from '@babylonjs/core/Materials/Textures/baseTexture
 import type { Color3 } from '@babylonjs/core/Maths/math.color.js';
 import type { MaterialFacts, TextureFacts } from '../../scene/host.ts';
 import type { Rgb } from '../../core/part.ts';
-import {
-  isNode,
-  isOpenPbr,
-  isPbr,
-  isPbrBlock,
-  isStandard,
-  isUnlit,
-  lightsInGammaSpace,
-  litBlockOf,
-  UNKNOWN_ALBEDO,
-} from './kinds.ts';
+import { isNode, isOpenPbr, isPbr, isPbrBlock, isStandard, isUnlit, lightsInGammaSpace, litBlockOf } from './kinds.ts';
 
 type ColorSource = { name: string } & Partial<Pick<InputBlock, 'value'> & Pick<TextureBlock, 'texture'>>;
 
@@ -96,15 +86,15 @@ function openPbrFacts(material: OpenPBRMaterial): Partial<MaterialFacts> {
 function nodeFacts(material: NodeMaterial): Partial<MaterialFacts> {
   const { value, texture } = colorSourceOf(material) ?? {};
   if (texture) return {};
-  if (!value?.toLinearSpace) return { color: [UNKNOWN_ALBEDO, UNKNOWN_ALBEDO, UNKNOWN_ALBEDO] };
+  if (!value?.toLinearSpace) return { colorUnknown: true };
   return { color: rgb(lightsInGammaSpace(material) ? value.toLinearSpace() : value) };
 }
 
 function ownFacts(material: Material): Partial<MaterialFacts> {
   if (isPbr(material)) return pbrFacts(material);
   if (isOpenPbr(material)) return openPbrFacts(material);
-  if (isNode(material)) return isUnlit(material) ? {} : nodeFacts(material);
-  return isStandard(material) ? standardFacts(material) : {};
+  if (isNode(material)) return isUnlit(material) ? { colorUnknown: true } : nodeFacts(material);
+  return isStandard(material) ? standardFacts(material) : { colorUnknown: true };
 }
 
 export function describeMaterial(material: Material): MaterialFacts {

@@ -31,6 +31,8 @@ export function describeMaterial(material: Material): MaterialFacts {
     declaredRole: material.userData.oldgrowth?.role,
     textureNames: map?.name ? [map.name] : [],
     color: (lit.color?.toArray() ?? [1, 1, 1]) as unknown as Rgb,
+    colorUnknown:
+      !lit.color || (!!(material as { colorNode?: unknown }).colorNode && !map && lit.color.getHex() === 0xffffff),
     opacity: material.opacity,
     alphaMode: cutOut ? 'mask' : material.transparent ? 'blend' : 'opaque',
     alphaCutoff: material.alphaTest || 0.5,

@@ -1,6 +1,7 @@
 import type { Geometry, Image, Look } from '../../core/part.ts';
 import { linearOfByte, texelAt } from '../../core/texels.ts';
 
+const WHITE = [1, 1, 1];
 /** Of 255. A blended texel under this is a halo, and its colour is often black or white. */
 const LEAST_SEEN_ALPHA = 80;
 /** Neighbouring texels of a gradient differ by less than this share, and those of a reduced photograph by more. */
@@ -76,7 +77,9 @@ export class Surface {
 
   /** Fills `rgb`. */
   readColour(s: number, t: number): void {
-    const { color, image } = this.#look;
+    const { image, colorUnknown } = this.#look;
+    // White is no evidence, where a dark grey would be.
+    const color = colorUnknown ? WHITE : this.#look.color;
     const { colors } = this.#geometry;
     const texel = image ? this.#texel(image, s, t) : 0;
     for (let i = 0; i < 3; i++) {

@@ -1,8 +1,9 @@
 /** Where the fragment stages go in a NodeMaterial: round its lit block, whose variables have fixed names. */
+import { UNKNOWN_ALBEDO } from '../../../core/part.ts';
 import type { LightBlock } from '@babylonjs/core/Materials/Node/Blocks/Dual/lightBlock.js';
 import type { PBRMetallicRoughnessBlock } from '@babylonjs/core/Materials/Node/Blocks/PBR/pbrMetallicRoughnessBlock.js';
 import type { NodeMaterial } from '@babylonjs/core/Materials/Node/nodeMaterial.js';
-import { isPbrBlock, lightsInGammaSpace, litBlockOf, UNKNOWN_ALBEDO, type LitBlock } from '../kinds.ts';
+import { isPbrBlock, lightsInGammaSpace, litBlockOf, type LitBlock } from '../kinds.ts';
 import type { PositionVarying } from './anchor.ts';
 import type { Injection } from './inject.ts';
 import { declareFragment, eachLight, hemisphericSum, surfaceStage, type Encode, type Target } from './lights.ts';
