@@ -12,6 +12,18 @@ type Pipelines = Omit<WebGPUEngine, '_getTextureState'> & { _currentEffect: Effe
 
 const hasEnded = (effect: Effect): boolean => effect.isReady() || effect.isDisposed || !!effect.getCompilationError();
 
+/** A program can draw for another if it differs only by shadows that have gone: it keeps the map that it last had. */
+function canStandIn(oldDefines: string, newDefines: string): boolean {
+  const kept = new Set(newDefines.split('\n'));
+  const isGone = (line: string): boolean => line.startsWith('#define SHADOW') && !kept.has(line);
+  return (
+    oldDefines
+      .split('\n')
+      .filter((line) => !isGone(line))
+      .join('\n') === newDefines
+  );
+}
+
 export class Compiler {
   readonly #scene: Scene;
   readonly #bind: (subMesh: SubMesh, effect: Effect) => void;
@@ -48,9 +60,8 @@ export class Compiler {
   holdsBack(subMesh: SubMesh, effect: Effect, { options }: Request): boolean {
     const engine = this.#scene.getEngine() as unknown as Pipelines;
     const pipelines = engine._cacheRenderPipeline;
-    const onlyPatchDiffers = subMesh.effect!.defines.split(MARK)[0] === options.defines;
-    if (!pipelines?.preWarmPipeline || !onlyPatchDiffers || effect === subMesh.effect || !effect.isReady())
-      return false;
+    if (!pipelines?.preWarmPipeline || effect === subMesh.effect || !effect.isReady()) return false;
+    if (!canStandIn(subMesh.effect!.defines.split(MARK)[0], options.defines)) return false;
     if (this.#warmed.has(effect)) return true;
     const mesh = subMesh.getRenderingMesh();
     const held = subMesh.effect;

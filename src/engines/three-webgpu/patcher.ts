@@ -81,11 +81,10 @@ class NodePatcher extends ThreePatcher<Renderer, OverriddenMaterial> {
   }
 
   protected async compile(view: View<Renderer>, changes: readonly Change<OverriddenMaterial>[]): Promise<void> {
-    // This renderer builds over several frames, for the lights that those frames have.
-    if (lightToBeSilenced(view.host)) return;
     await compileAs(
       view,
       changes.map(({ patched, next, meshes }) => ({ material: patched.standIn(next), meshes })),
+      lightToBeSilenced(view.host),
     );
   }
 }
