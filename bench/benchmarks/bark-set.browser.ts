@@ -1,5 +1,6 @@
 import { photographUrl } from '../../demo/forest/materials.ts';
-import { generatedBarkSet } from '../../src/textures/bark.ts';
+import type { DataTexture } from '../../src/core/texture.ts';
+import { promisedBarkSet } from '../../src/textures/bark.ts';
 import { BARK_SPECIES, type BarkSpecies } from '../../src/textures/bark-species.ts';
 import { compare, time, type BrowserBenchmark } from '../measure.ts';
 
@@ -12,7 +13,7 @@ export default {
     const fetchMap = async (map: string) => (await fetch(photographUrl(`oak_${map}_1k.jpg`))).blob();
     const files = await Promise.all(['color', 'normal', 'roughness'].map(fetchMap));
     return compare({
-      ours: (round) => time(() => generatedBarkSet(species[round], 'medium')),
+      ours: (round) => time(() => (promisedBarkSet(species[round], 'medium').color as DataTexture).data),
       peers: { decode: () => time(() => Promise.all(files.map((file) => createImageBitmap(file)))) },
       rounds: species.length,
       warmUps: 0,

@@ -1,7 +1,7 @@
 import { geometryArrays } from '../../demo/stage/geometry.ts';
 import type { Bitmap, MeshDescription } from '../../demo/stage/index.ts';
 import type { BarkSpecies } from '../../src/features/bark/public.ts';
-import { generatedBarkSet } from '../../src/textures/bark.ts';
+import { promisedBarkSet } from '../../src/textures/bark.ts';
 import type { DataTexture } from '../../src/core/texture.ts';
 
 /** Each of `channels` is one of the texture's, or `none` or `full`. */
@@ -15,7 +15,7 @@ function remap({ data, width, height }: DataTexture, ...channels: (number | 'non
 
 /** A trunk in a stock material with a species' texels as three maps, at one repeat a metre as ours has. */
 export function stockTrunk(species: BarkSpecies, radius: number, height: number): MeshDescription {
-  const { color, packed } = generatedBarkSet(species, 'medium') as Record<'color' | 'packed', DataTexture>;
+  const { color, packed } = promisedBarkSet(species, 'medium') as Record<'color' | 'packed', DataTexture>;
   const geometry = geometryArrays({ shape: 'cylinder', radius, height, segments: 48 });
   const uvs = geometry.uvs!.map((value, i) => value * (i % 2 ? height : Math.round(2 * Math.PI * radius)));
   const maps = {

@@ -1,9 +1,11 @@
 /** A tile of bark, which bark and wood materials both draw. */
 import type { Rgb } from '../core/part.ts';
+import { pause } from '../core/slices.ts';
+import type { DataTexture } from '../core/texture.ts';
 import type { Tier } from '../core/tier.ts';
 import type { PatchTexture } from '../patch/effect.ts';
 import { BARK_SPECIES, type BarkSpecies } from './bark-species.ts';
-import { awaitSet, generateSet, type TextureSet, type TileRecipe } from './generate.ts';
+import { awaitSet, generateSet, tilingTexture, type TextureSet, type TileRecipe } from './generate.ts';
 
 /** A tile that is ready to bind. */
 export interface BarkSet {
@@ -41,18 +43,45 @@ function recipeOf(species: BarkSpecies, tier: Tier, relief?: number): TileRecipe
   return { texel, sizeMetres: GENERATED_SIZE[tier] / TEXELS_PER_METRE, reliefMetres: relief ?? reliefMetres };
 }
 
-const barkSetOf = ({ sizeMetres, reliefMetres }: TileRecipe, { color, surface }: TextureSet): BarkSet => ({
-  color,
-  packed: surface,
+const sizesOf = ({ sizeMetres, reliefMetres }: TileRecipe): Pick<BarkSet, 'tileMetres' | 'reliefMetres'> => ({
   tileMetres: [sizeMetres, sizeMetres],
   reliefMetres,
+});
+
+const barkSetOf = (recipe: TileRecipe, { color, surface }: TextureSet): BarkSet => ({
+  ...sizesOf(recipe),
+  color,
+  packed: surface,
   meanColor: meanColorOf(color),
 });
 
-/** It blocks the page, for a caller that cannot wait. */
-export function generatedBarkSet(species: BarkSpecies, tier: Tier): BarkSet {
-  const recipe = recipeOf(species, tier);
-  return barkSetOf(recipe, generateSet(recipe, 0, GENERATED_SIZE[tier]));
+/** Weak, as generated sets are. Its textures keep each alive. */
+const promised = new Map<string, WeakRef<BarkSet>>();
+
+/**
+ * For a caller that cannot wait. The tile is made in the background, and only a draw that comes sooner waits for it:
+ * that draw may be the only one.
+ */
+export function promisedBarkSet(species: BarkSpecies, tier: Tier): BarkSet {
+  const known = promised.get(species + tier)?.deref();
+  if (known) return known;
+  const [recipe, size] = [recipeOf(species, tier), GENERATED_SIZE[tier]];
+  let made: TextureSet | undefined;
+  const texture = (name: keyof TextureSet, format: 'rgba8' | 'srgba8'): DataTexture =>
+    Object.defineProperties(tilingTexture(format, size, size, new Uint8Array()), {
+      data: { get: () => (made ??= generateSet(recipe, 0, size))[name].data },
+      owner: { get: () => set },
+    });
+  const set: BarkSet = {
+    ...sizesOf(recipe),
+    color: texture('color', 'srgba8'),
+    packed: texture('surface', 'rgba8'),
+    meanColor: TYPICAL_BARK,
+  };
+  // A failure is left for the draw to meet.
+  void pause().then(async () => (made ??= await awaitSet(recipe, 0, size).catch(() => made)));
+  promised.set(species + tier, new WeakRef(set));
+  return set;
 }
 
 export async function awaitBarkSet(species: BarkSpecies, tier: Tier, seed = 0, relief?: number): Promise<BarkSet> {

@@ -8,7 +8,7 @@ import type { Effect } from '../../patch/effect.ts';
 import type { Patcher } from '../../patch/patcher.ts';
 import { remember } from '../../core/remember.ts';
 import { wetEffect } from '../../scene/effects/wet.ts';
-import { barkInputs, generatedBarkSet } from '../../textures/bark.ts';
+import { barkInputs, promisedBarkSet } from '../../textures/bark.ts';
 import { boardAttributes, type Placing } from './boards.ts';
 import { woodField } from './field.ts';
 import { woodRecipe, type WoodOptions, type WoodRecipe } from './options.ts';
@@ -42,7 +42,7 @@ function woodEffect(recipe: WoodRecipe): Effect {
     inputs: { sawing: sawingOf(recipe), timber: timberOf(recipe), field: woodField() },
   };
   if (!recipe.bark) return bare;
-  const bark = barkInputs(generatedBarkSet(recipe.bark, 'medium'), 0, recipe.metresPerUnit);
+  const bark = barkInputs(promisedBarkSet(recipe.bark, 'medium'), 0, recipe.metresPerUnit);
   const surface = [woodFace, logPoint, barkMapping, generatedBark, stainedBark, barkedFace, barkedSurface];
   return {
     ...bare,
