@@ -52,6 +52,9 @@ const modules = library(browser, {}, { preserveModules: true, preserveModulesRoo
 // The inlined worker is a string, which a user's bundler cannot minify.
 await build({ ...modules, worker: { format: 'iife', rolldownOptions: { output: { minify: true } } } });
 
-await build(library({ worker: 'src/light/worker.ts' }, {}, { minify: true }));
+// One file with nothing to resolve, since it is served as it is.
+const output = { entryFileNames: 'worker.js', minify: true, codeSplitting: false };
+const license = { fileName: 'WORKER-LICENSES.md' };
+await build(library({ worker: 'src/worker.ts' }, { license, rolldownOptions: { output } }, {}));
 
 execSync(`npx tsc -p tsconfig.build.json --outDir ${JSON.stringify(`${outDir}/types`)}`, { stdio: 'inherit' });

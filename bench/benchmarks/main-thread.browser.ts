@@ -92,6 +92,9 @@ export default {
       const { camera } = stage;
       for (const name of CALLS) await record(name, () => stage.call(name, { camera }));
       await record('plantForest', () => stage.call('plantForest', { camera, trees: [{ model }], viewDistance: 300 }));
+      // Merged trees stand only once, so there is nothing to take over.
+      if (!sceneName.endsWith('oaks'))
+        await record('plantForest taking over', () => stage.call('plantForest', { camera, viewDistance: 300 }));
       if (sceneName.endsWith('meshes')) comparisons.push(await stillFrame(stage));
       if (sceneName.endsWith('oaks')) comparisons.push(await barkFrames(stage, trunks[0], model[0]));
     }

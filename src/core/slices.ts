@@ -1,5 +1,19 @@
-/** Long work is a generator that yields wherever it may be interrupted. These run it. */
-export type Work<Result = void> = Generator<void, Result, void>;
+/** Long work is a generator that yields wherever it may be interrupted, or yields what it must wait for. These run it. */
+export type Work<Result = void> = Generator<void | Promise<unknown>, Result, void>;
+
+/** A promise as a part of some work, which `atOnce` then cannot run. */
+export function* awaiting<Result>(promise: Promise<Result>): Work<Result> {
+  let outcome: (() => Result) | undefined;
+  const ended = promise.then(
+    (result) => (outcome = () => result),
+    (error) =>
+      (outcome = () => {
+        throw error;
+      }),
+  );
+  while (!outcome) yield ended;
+  return outcome();
+}
 
 /** Half a frame at 60 Hz, so that a game keeps its pace while the work goes on. */
 const SLICE_MS = 8;
@@ -30,13 +44,15 @@ export async function inSlices<Result>(work: Work<Result>): Promise<Result> {
     if (performance.now() >= deadlineMs) await breathe();
     const step = work.next();
     if (step.done) return step.value;
+    if (step.value instanceof Promise) await step.value;
   }
 }
 
 /** Runs work for about this long. False if some is left. */
 export function finishWithin(work: Work, milliseconds: number): boolean {
   const endMs = performance.now() + milliseconds;
-  while (!work.next().done) if (performance.now() > endMs) return false;
+  for (let step = work.next(); !step.done; step = work.next())
+    if (step.value instanceof Promise || performance.now() > endMs) return false;
   return true;
 }
 
@@ -52,6 +68,7 @@ export function soon<Result>(work: Work<Result>): Result | Promise<Result> {
   while (performance.now() < eagerUntilMs) {
     const step = work.next();
     if (step.done) return step.value;
+    if (step.value instanceof Promise) break;
   }
   return inSlices(work);
 }
@@ -60,5 +77,6 @@ export function atOnce<Result>(work: Work<Result>): Result {
   for (;;) {
     const step = work.next();
     if (step.done) return step.value;
+    if (step.value instanceof Promise) throw new Error('oldgrowth: work that waits cannot be done at once.');
   }
 }

@@ -69,6 +69,11 @@ export function effectsMoveVertices(material: object): boolean {
   return touches(effectsOn(material), 'vertex', 'writes', 'Vertex.offset');
 }
 
+/** Whether one of a material's effects, such as bark, draws each instance in a way of its own. */
+export function effectsTellInstancesApart(material: object): boolean {
+  return touches(effectsOn(material), 'vertex', 'reads', 'Vertex.identity');
+}
+
 /** A material that `step` changes keeps its program until the next has compiled: see `patchesSettled`. */
 export function deferPatches<Result>(patcher: Patcher, step: () => Result): Result {
   const queue = queueOf(patcher);

@@ -4,7 +4,7 @@ import type { Patcher } from './patcher.ts';
 import { endOf, pause } from './waiting.ts';
 
 /** Calls that are made together reach their ends within about this of each other. */
-const GATHER_MS = 30;
+export const GATHER_MS = 30;
 /** A game that never stops making calls, or a survey that waits for a texture, holds changes back no longer. */
 const LONGEST_GATHER_MS = 10_000;
 /** A change that nobody waits for is often followed by another, once the scene has been surveyed. */

@@ -31,6 +31,10 @@ export class SceneContext {
   readonly world: Float32Array = new Float32Array(12);
   /** Goes up whenever what shaders read may have changed. */
   frame = 0;
+  /** How often a camera has drawn the scene while a feature watched it. */
+  shots = 0;
+  /** When a call last resolved while frames were being drawn. */
+  calledInPlayAtMs: number = -Infinity;
   /** Meshes, materials, roles and ground. It exists while a feature watches the scene. */
   survey: Survey | undefined;
   readonly #host: SceneHost;

@@ -1,7 +1,11 @@
 /** The one handle. Every call on a scene resolves to a feature, which lives in that scene's context until `dispose`. */
 import { between, checked, isObject, type Rule, oneOf } from '../core/options.ts';
 import { TIERS } from '../core/tier.ts';
+import { noteWorkerUrl, type WorkerOptions } from '../core/worker-url.ts';
 import { gatherPatches, patchesSettled } from '../patch/attach.ts';
+import { GATHER_MS } from '../patch/queue.ts';
+import { vertexValuesArrived } from '../patch/vertex-values.ts';
+import { chanceOfFrame } from '../patch/waiting.ts';
 import type { SceneContext } from './context.ts';
 import { GIVEN_ROLES, type RoleSelectors } from './facts.ts';
 import type { SceneHost } from './host.ts';
@@ -10,7 +14,7 @@ import { Survey, type SurveyListener } from './survey.ts';
 import type { Weather } from './weather.ts';
 
 /** Every call on a scene takes these. */
-export interface SceneOptions {
+export interface SceneOptions extends WorkerOptions {
   /** Says what things are, in place of the guess. Every feature on the scene follows it, until this one is disposed. */
   roles?: RoleSelectors;
   /** Aborting before the call has resolved rejects it, and leaves the scene as it was. */
@@ -38,6 +42,7 @@ export function checkedCall<Options extends SceneOptions>(
   const given = checked(call, options, { roles: ROLES, metresPerUnit: between(1e-6, 1e6), ...rules });
   checked(call, given.roles ?? {}, { leaf: SELECTOR, bark: SELECTOR, ground: SELECTOR, other: SELECTOR }, 'roles.');
   options.signal?.throwIfAborted();
+  noteWorkerUrl(given);
   return given;
 }
 
@@ -53,16 +58,24 @@ export abstract class Feature {
   protected disposed = false;
   #survey: Survey | undefined;
 
-  protected constructor(host: SceneHost) {
+  /** Lets the scene's waiting patches compile. It exists while they wait for this call's. */
+  #release: (() => void) | undefined;
+
+  /**
+   * A call that `sharesCompile`, and that a running game makes as soon as another has resolved, does not wait for its
+   * programs. The game's next call can then join them, which it could not if it were waiting for this one.
+   */
+  protected constructor(host: SceneHost, { sharesCompile = false } = {}) {
     this.host = host;
     this.context = host.context;
     this.weather = host.context.weather;
+    if (!sharesCompile || performance.now() - this.context.calledInPlayAtMs > GATHER_MS) return;
+    void gatherPatches(host.patcher, new Promise<void>((release) => this.undo.push((this.#release = release))));
   }
 
   /** Resolves once it has caught up with the scene, the sun and the camera as they are now. */
   async settled(): Promise<void> {
-    if (this.#survey) await gatherPatches(this.host.patcher, this.#survey.refresh());
-    await this.catchUp();
+    await this.#prepare();
     await patchesSettled(this.host.patcher);
   }
 
@@ -90,8 +103,10 @@ export abstract class Feature {
     this.undo.push(() => survey.unwatch(watcher));
     signal?.addEventListener('abort', abort);
     try {
-      await this.settled();
+      const shots = this.context.shots;
+      await (this.#release ? this.#joinCompile() : this.settled());
       signal?.throwIfAborted();
+      if (this.context.shots > shots) this.context.calledInPlayAtMs = performance.now();
       this.started = true;
       return this;
     } catch (error) {
@@ -100,5 +115,21 @@ export abstract class Feature {
     } finally {
       signal?.removeEventListener('abort', abort);
     }
+  }
+
+  async #prepare(): Promise<void> {
+    if (this.#survey) await gatherPatches(this.host.patcher, this.#survey.refresh());
+    await this.catchUp();
+  }
+
+  async #joinCompile(): Promise<void> {
+    await this.#prepare();
+    await vertexValuesArrived();
+    const shots = this.context.shots;
+    await chanceOfFrame();
+    this.#release!();
+    // A game that has stopped drawing may draw only one more frame.
+    if (this.context.shots === shots) return this.settled();
+    patchesSettled(this.host.patcher).catch(reportError);
   }
 }

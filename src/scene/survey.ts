@@ -113,6 +113,7 @@ export class Survey {
 
   #frame(shot: Shot): void {
     const { context } = this.#host;
+    context.shots++;
     const leads = context.enter(shot);
     context.refresh();
     if (leads && context.viewer === context.viewers.all[0]) {
@@ -181,8 +182,8 @@ export class Survey {
     if (asked) context.lookAhead();
     for (const listener of this.#listeners) {
       if (!this.#listeners.includes(listener)) continue;
-      for (const _step of listener.surveyed?.(materials, asked) ?? []) {
-        yield;
+      for (const step of listener.surveyed?.(materials, asked) ?? []) {
+        yield step;
         if (!this.#listeners.includes(listener)) break;
       }
     }
@@ -197,7 +198,7 @@ export class Survey {
     while (this.#listeners.length) {
       const step = deferPatches(this.#host.patcher, () => work.next());
       if (step.done) return step.value;
-      yield;
+      yield step.value;
     }
     return undefined;
   }

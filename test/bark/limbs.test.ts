@@ -3,9 +3,9 @@ import { expect, test } from 'vitest';
 import { tube } from '../../demo/forest/wood.ts';
 import { geometryArrays, surface } from '../../demo/stage/geometry.ts';
 import { atOnce } from '../../src/core/slices.ts';
-import { findingLimbs } from '../../src/scene/limbs/limbs.ts';
+import { analyseLimbs } from '../../src/scene/limbs/limbs.ts';
 
-const findLimbs = (geometry) => atOnce(findingLimbs(geometry));
+const findLimbs = (geometry) => atOnce(analyseLimbs(geometry));
 
 const between = (min, max) => fc.double({ min, max, noNaN: true });
 const vertices = ({ positions }) =>

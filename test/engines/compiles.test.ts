@@ -32,8 +32,10 @@ const play = (target, how) =>
             }),
           );
         const callAll = async () => {
+          let last;
           if (how.together) await Promise.all(calls.map((call) => call()));
-          else for (const call of calls) await call();
+          else for (const call of calls) last = await call();
+          if (how.settles) await last.settled();
         };
         const before = await loop(async () => {});
         if (!how.running) await callAll();
@@ -59,19 +61,15 @@ function expectShownInTime({ covered, shown, late }) {
   expect(late).toBeLessThanOrEqual(1);
 }
 
-// WebGPU makes a pipeline in the background only for the lights of the frames that are being drawn.
-const WAITS_WHEN_SHADOWS_GO = ['babylon-webgpu', 'three-webgpu'];
-
 test.each([
-  ...['babylon-webgpu', 'three-webgpu', 'three-webgpu-gl'].map((target) => [target, false]),
-  ...TARGETS.slice(0, 4).map((target) => [target, true]),
+  ...['babylon-webgpu', 'three-webgpu'].map((target) => [target, false]),
+  ...TARGETS.map((target) => [target, true]),
 ])(
   'five calls in a running game cost one compile a material, in the background: %s, own shadows %s',
   async (target, shadow) => {
     const seen = await play(target, { running: true, together: true, shadow });
     expectShownInTime(seen);
-    const blocked = shadow && WAITS_WHEN_SHADOWS_GO.includes(target);
-    expect(seen.programs).toMatchObject([{ blocked }, { blocked }]);
+    expect(seen.programs).toMatchObject([{ blocked: false }, { blocked: false }]);
   },
 );
 
@@ -81,6 +79,17 @@ test.each(['babylon-webgl2', 'three-webgpu'])(
     const seen = await play(target, { running: false, shadow: true });
     expectShownInTime(seen);
     expect(seen.programs).toHaveLength(2);
+  },
+);
+
+test.each(['babylon-webgpu', 'three-webgl'])(
+  'in a running game, the calls that follow the first in turn share one compile: %s',
+  async (target) => {
+    const seen = await play(target, { running: true, shadow: true, settles: true });
+    expectShownInTime(seen);
+    // Two for each of two materials.
+    expect(seen.programs.length).toBeLessThanOrEqual(4);
+    expect(seen.programs.filter(({ blocked }) => blocked)).toEqual([]);
   },
 );
 

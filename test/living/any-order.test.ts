@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { onStage } from '../support/index.ts';
 
 const SEED = 20_270_104;
-const FEATURES = ['lightForest', 'softSun', 'growMoss', 'hangMoss'];
+const FEATURES = ['lightForest', 'softSun', 'growMoss', 'hangMoss', 'plantForest'];
 
 const spot = fc.tuple(fc.integer({ min: -8, max: 8 }), fc.integer({ min: -10, max: 2 }));
 const which = fc.nat(20);

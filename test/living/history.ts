@@ -7,6 +7,7 @@ const OPTIONS = {
   softSun: { mapSize: 256, cascades: 2, distance: 30 },
   growMoss: { quality: 'low' },
   hangMoss: { quality: 'low', wind: 0 },
+  plantForest: { quality: 'low', wind: 0, terrain: 0, viewDistance: 40 },
 };
 
 /** For each kind of thing, the way to add one. It gives the ways to place and to remove it. */
@@ -25,7 +26,11 @@ function kindsOn(stage) {
   const fills = [addInstanced(stage, { ...crown }, leaves, 32), addInstanced(stage, { ...trunk }, bark, 32)];
   const refill = () => fills.forEach((fill) => fill([...saplings.values()]));
   refill();
+  // The planted trees share their materials with all the others.
+  const model = [stage.add({ geometry: crown, material: leaves }), stage.add({ geometry: trunk, material: bark })];
+  for (const part of model) part.position.set(5, 0, -12);
   return {
+    model,
     tree: () => meshes(0, [crown, leaves], [trunk, bark]),
     roof: () => meshes(3, [{ shape: 'box', size: [5, 0.3, 5] }, paint]),
     rock: () => meshes(0.3, [{ shape: 'sphere', radius: 1, segments: 6 }, stone]),
@@ -42,9 +47,10 @@ export async function replay(stage, actions, features) {
   stage.setSun({ direction: [0.4, 1, 0.5], irradiance: 5 });
   stage.setCamera({ eye: [0, 4, 11], target: [0, 2, -3], fov: 1 });
   const kinds = kindsOn(stage);
+  const trees = [{ model: kinds.model, perHectare: 40 }];
   const things = [];
   const calls = new Map();
-  const call = (name) => stage.call(name, OPTIONS[name]);
+  const call = (name) => stage.call(name, { ...OPTIONS[name], ...(name === 'plantForest' && { trees }) });
   await stage.draw();
 
   for (const { add, move, remove, toggle, spot, frames = 0, ms } of actions) {

@@ -3,7 +3,8 @@ import { expect, test } from 'vitest';
 import { geometryArrays, merge } from '../../demo/stage/geometry.ts';
 import { atOnce, inSlices } from '../../src/core/slices.ts';
 import { sorted } from '../../src/core/steps.ts';
-import { findingLimbs } from '../../src/scene/limbs/limbs.ts';
+import { findingLimbs } from '../../src/scene/limbs/find.ts';
+import { analyseLimbs } from '../../src/scene/limbs/limbs.ts';
 import { tree } from '../moss/scenes.ts';
 
 const findLimbs = (geometry) => atOnce(findingLimbs(geometry));
@@ -29,7 +30,7 @@ test('limbs that are loaded, found and half found are one answer, worked out onc
   expect(again).toBe(loaded);
   expect(atOnce(halfDone)).toBe(loaded);
   expect(findingLimbs(geometry).next().value).toBe(loaded);
-  expect(loaded).toEqual(findLimbs(grove()));
+  expect(loaded).toEqual(atOnce(analyseLimbs(grove())));
 });
 
 test('a geometry that cannot be read fails for each caller', async () => {

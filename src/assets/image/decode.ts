@@ -2,6 +2,7 @@ import type { Texture } from '@gltf-transform/core';
 import type { Sharp } from 'sharp';
 import type { Image } from '../../core/part.ts';
 import { remember } from '../../core/remember.ts';
+import { fromSrgb, LINEAR_OF_BYTE, toSrgb } from '../../core/texels.ts';
 import { reading } from '../files/input.ts';
 import { identityOf, type ImageFile, type ImageSource, loaded, type Texels } from './file.ts';
 import { fitToUnitRange, readFloatImage } from './float.ts';
@@ -119,12 +120,6 @@ const samples = new WeakMap<object, Promise<Image>>();
 export const sampleOf = (file: ImageSource): Promise<Image> =>
   remember(samples, identityOf(file), () => decodeImage(file, MEASURE_SIDE));
 
-export const fromSrgb = (stored: number): number =>
-  stored <= 0.04045 ? stored / 12.92 : ((stored + 0.055) / 1.055) ** 2.4;
-
-export const toSrgb = (linear: number): number =>
-  linear <= 0.0031308 ? 12.92 * linear : 1.055 * linear ** (1 / 2.4) - 0.055;
-
-export const LINEAR_OF_BYTE = Float32Array.from({ length: 256 }, (_, i) => fromSrgb(i / 255));
+export { fromSrgb, LINEAR_OF_BYTE, toSrgb };
 
 export const toSrgbByte = (linear: number): number => Math.round(255 * toSrgb(linear));

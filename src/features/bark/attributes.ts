@@ -1,7 +1,7 @@
 import { remember } from '../../core/remember.ts';
 import { soon, type Work } from '../../core/slices.ts';
 import { eachIndex } from '../../core/steps.ts';
-import { findingLimbs } from '../../scene/limbs/limbs.ts';
+import { findingLimbs } from '../../scene/limbs/find.ts';
 import type { Geometry, Point } from '../../core/part.ts';
 
 type Values = Float32Array[];

@@ -1,4 +1,5 @@
 import type { Look } from '../../core/part.ts';
+import { noteWorkerUrl } from '../../core/worker-url.ts';
 import { attachEffect } from '../../patch/attach.ts';
 import type { Patcher } from '../../patch/patcher.ts';
 import { foliageEffect } from '../../scene/effects/foliage.ts';
@@ -45,6 +46,7 @@ export async function createBark<Material extends object, Made extends Material>
   { create, copy, host }: BarkMaker<Made>,
 ): Promise<Made> {
   const options = readBarkOptions(request);
+  noteWorkerUrl(options);
   const tier = options.quality ?? automaticTier();
   const [set, base] = await Promise.all([loadBarkSet(options, tier, ktx2), loadBarkBase(options, tier, ktx2)]).catch(
     (cause: Error) => Promise.reject(new Error(`barkMaterial: ${cause.message}`, { cause })),

@@ -8,6 +8,7 @@ import {
   wholeBetween,
   type Rule,
 } from '../../core/options.ts';
+import type { WorkerOptions } from '../../core/worker-url.ts';
 import { TIERS, type Tier } from '../../core/tier.ts';
 import { BARK_SPECIES, type BarkSpecies } from '../../textures/bark-species.ts';
 
@@ -26,7 +27,7 @@ export interface BarkMaps {
   occlusion?: Address;
 }
 
-export interface BarkOptions {
+export interface BarkOptions extends WorkerOptions {
   /** A generated bark. Default `douglas-fir`, unless there is a `url` or `maps`. */
   species?: BarkSpecies;
   /** The `manifest.json` that `oldgrowth pack` wrote, or its folder. */

@@ -16,7 +16,7 @@ export abstract class MossCapability<Options extends SharedMossOptions> extends 
   #bodies: readonly Body[] = [];
 
   protected constructor(host: SceneHost, options: Options) {
-    super(host);
+    super(host, { sharesCompile: true });
     this.options = options;
     this.tier = options.quality ?? host.context.tier;
   }

@@ -1,4 +1,5 @@
 /** hangMoss, for any engine. */
+import { ChoreWorker } from '../../core/chores.ts';
 import type { Image } from '../../core/part.ts';
 import { finishWithin, inSlices, type Work } from '../../core/slices.ts';
 import { eachItem, sorted } from '../../core/steps.ts';
@@ -26,6 +27,10 @@ import {
   type MossAmounts,
 } from './options.ts';
 import type { Body, Tree } from './trees.ts';
+// oxlint-disable-next-line import/default -- the bundler supplies it
+import InlineWorker from './worker.ts?worker&inline';
+
+const worker = /* @__PURE__ */ new ChoreWorker({ drawingMossCards }, InlineWorker);
 
 /** What an engine makes for the cards: one rough, two-sided, cut-out stock material, and instanced meshes. */
 export interface CardDrawer {
@@ -71,7 +76,7 @@ export class HangingMoss extends MossCapability<HangMossOptions> {
 
   static async hang(host: SceneHost, options: HangMossOptions, createDrawer: CreateCardDrawer): Promise<HangingMoss> {
     const moss = new HangingMoss(host, checkedMoss('hangMoss', options));
-    moss.#addMeshes(createDrawer, await inSlices(drawingMossCards(moss.#limits.texels, options.seed ?? 0)));
+    moss.#addMeshes(createDrawer, await worker.run('drawingMossCards', moss.#limits.texels, options.seed ?? 0));
     moss.set(moss.options);
     return moss.begin();
   }

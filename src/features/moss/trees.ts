@@ -6,7 +6,7 @@ import { dot, length, mix, saturate, vec3, type Vec3 } from '../../shading/gpu.t
 import { boundsOf } from '../../core/bounds.ts';
 import type { Work } from '../../core/slices.ts';
 import { eachItem, sorted } from '../../core/steps.ts';
-import { findingLimbs } from '../../scene/limbs/limbs.ts';
+import { findingLimbs } from '../../scene/limbs/find.ts';
 import { partingPlant } from '../../scene/roles/foliage.ts';
 import type { Geometry, Look, Point } from '../../core/part.ts';
 

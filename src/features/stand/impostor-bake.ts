@@ -1,13 +1,14 @@
 /** Draws a plant from all sides into two atlases, from which a shader relights it. */
 import { inSlices, type Work } from '../../core/slices.ts';
 import { eachIndex } from '../../core/steps.ts';
+import { linearOfByte, toSrgb, texelAt } from '../../core/texels.ts';
 import type { Tier } from '../../core/tier.ts';
 import { findingFoliage } from '../../scene/roles/foliage.ts';
 import type { Role } from '../../scene/roles/role.ts';
 import { IMPOSTOR_RING_RADIANS, IMPOSTOR_VIEWS } from '../../shading/stand/impostor.ts';
 import { fitStrip, type Profile } from './impostor-outline.ts';
 import { reachOf } from './plants.ts';
-import { basisOf, rasterise, texelAt, type Raster, type Window } from './raster.ts';
+import { basisOf, rasterise, type Raster, type Window } from './raster.ts';
 import { extentOf, type PlantPart } from './shape.ts';
 
 /** The shading struct `ImpostorRing`: four rungs, in the plant's units, and where each lies in the atlas. */
@@ -50,10 +51,6 @@ const LIFT = 0.015;
 /** Linear colour and coverage, then the four surface values. */
 const CHANNELS = 8;
 
-const toLinear = (value: number): number => (value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4);
-const toSrgb = (value: number): number => (value <= 0.0031308 ? value * 12.92 : 1.055 * value ** (1 / 2.4) - 0.055);
-const LINEAR = /* @__PURE__ */ Float32Array.from({ length: 256 }, (_, byte) => toLinear(byte / 255));
-
 /** The lowest and highest that a plant reaches up a view of this elevation, from any side. */
 function spanOf(parts: readonly PlantPart[], elevation: number): [number, number] {
   const [level, rise] = [Math.cos(elevation), Math.sin(elevation)];
@@ -93,10 +90,10 @@ function readSample(parts: readonly PlantPart[], { window, raster }: View, pixel
   const at = (values: Float32Array, size: number, k: number): number =>
     (1 - s - t) * values[size * a + k] + s * values[size * b + k] + t * values[size * c + k];
   const { image } = look;
-  const texel = image && uvs ? texelAt(image.width, image.height, at(uvs, 2, 0), at(uvs, 2, 1)) : -1;
+  const texel = image && uvs ? texelAt(image, at(uvs, 2, 0), at(uvs, 2, 1)) : -1;
   let [across, upwards, toward] = [0, 0, 0];
   for (let k = 0; k < 3; k++) {
-    out[k] = look.color[k] * (texel < 0 ? 1 : LINEAR[image!.data[texel + k]]) * (colors ? at(colors, 3, k) : 1);
+    out[k] = look.color[k] * (texel < 0 ? 1 : linearOfByte(image!.data[texel + k])) * (colors ? at(colors, 3, k) : 1);
     const m = (k + 1) % 3;
     const n = (k + 2) % 3;
     const normal = normals

@@ -1,11 +1,13 @@
 /** Turns plantForest's options into woods, and into the levels of each kind. It leaves the scene as it is. */
+import { ChoreWorker } from '../../core/chores.ts';
 import { breathe, inSlices } from '../../core/slices.ts';
 import { eachIndex, eachItem } from '../../core/steps.ts';
 import { TALLEST_PLANT_METRES } from '../../core/units.ts';
 import type { SurveyedMaterial } from '../../scene/survey.ts';
 import { decodeLevels, type Levels } from './baked.ts';
+import { STAND_CHORES } from './chores.ts';
 import type { StandEngine } from './engine.ts';
-import { bakeImpostor, impostorTexelsFor } from './impostor-bake.ts';
+import { impostorTexelsFor } from './impostor-bake.ts';
 import { findRepeated, ModelReader, sourcesOf, type ModelPart, type Source } from './models.ts';
 import { checkSpot, DEFAULT_VIEW_METRES, perHectareOf, type CoverOptions, type PlantForestOptions } from './options.ts';
 import type { Habit } from './scatter.ts';
@@ -13,6 +15,10 @@ import { extentOf } from './shape.ts';
 import { mapDensity, meshHeights, type HeightAt } from './terrain.ts';
 import { coveredWidths, measureTrunk } from './trunk.ts';
 import { Woods } from './woods.ts';
+// oxlint-disable-next-line import/default -- the bundler supplies it
+import InlineWorker from './worker.ts?worker&inline';
+
+const worker = /* @__PURE__ */ new ChoreWorker(STAND_CHORES, InlineWorker);
 
 export interface PreparedKind {
   parts: ModelPart[];
@@ -133,11 +139,11 @@ export async function prepare(
         `plantForest: ${name} is ${Math.round(size)} m across. Units are metres, so scale the model or give it a scale.`,
       );
     const texels = isTree ? impostorTexelsFor(size, quality === 'auto' ? 'medium' : quality) : 0;
-    // The simplifier is loaded late, since it starts WebAssembly as it loads.
+    const plain = parts.map(({ geometry, normals, look, leafy, role }) => ({ geometry, normals, look, leafy, role }));
     const levels: Levels = kind.baked
       ? await decodeLevels(await bytesOf(kind.baked, `${name}.baked`, signal), parts, `${name}.baked`)
-      : { recipes: await (await import('./levels.ts')).makeLevels(parts), mirror: 1 };
-    levels.impostor = texels ? (levels.impostor ?? (await bakeImpostor(parts, texels))) : undefined;
+      : { recipes: await worker.run('makeLevels', plain), mirror: 1 };
+    levels.impostor = texels ? (levels.impostor ?? (await worker.run('bakeImpostor', plain, texels))) : undefined;
     signal?.throwIfAborted();
     options.onProgress?.(++done / (wantedTrees.length + wantedCover.length));
     const habit = {

@@ -3,6 +3,7 @@ import type { Look, Point } from '../../core/part.ts';
 import { rasteriseTriangle } from '../../core/raster.ts';
 import type { Work } from '../../core/slices.ts';
 import { eachIndex } from '../../core/steps.ts';
+import { texelAt } from '../../core/texels.ts';
 import type { PlantPart } from './shape.ts';
 
 export interface Basis {
@@ -43,11 +44,6 @@ export const isCutOut = ({ alphaMode, image }: Look): boolean => alphaMode !== '
 export const cutoffOf = (look: Look): number =>
   (255 * (look.alphaMode === 'mask' ? look.alphaCutoff : 0.5)) / look.opacity;
 
-/** Where a point's texel starts in an image. */
-export function texelAt(width: number, height: number, u: number, v: number): number {
-  return 4 * ((((v - Math.floor(v)) * height) | 0) * width + (((u - Math.floor(u)) * width) | 0));
-}
-
 function project(
   positions: Float32Array,
   { right, up, toward, halfWidth, bottom, top, columns, rows }: Window,
@@ -80,7 +76,7 @@ function drawPart({ geometry, look }: PlantPart, part: number, window: Window, r
     if (image) {
       const u = r * uvs![2 * a] + s * uvs![2 * b] + t * uvs![2 * c];
       const v = r * uvs![2 * a + 1] + s * uvs![2 * b + 1] + t * uvs![2 * c + 1];
-      if (image.data[texelAt(image.width, image.height, u, v) + 3] < cutoff) return;
+      if (image.data[texelAt(image, u, v) + 3] < cutoff) return;
     }
     depths[pixel] = depth;
     parts[pixel] = part;

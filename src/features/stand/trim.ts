@@ -1,6 +1,7 @@
 /** Finds the small polygon that holds all that a card's texture draws. */
 import type { Look } from '../../core/part.ts';
-import { cutoffOf, texelAt } from './raster.ts';
+import { texelAt } from '../../core/texels.ts';
+import { cutoffOf } from './raster.ts';
 
 export type Corner = readonly [u: number, v: number];
 
@@ -57,7 +58,7 @@ export function trimRectangle(look: Look, low: Corner, high: Corner): { coarse: 
   for (let row = Math.floor(low[1] * height) + 0.5; row < high[1] * height; row++) {
     let [first, last] = [Infinity, -Infinity];
     for (let column = Math.floor(low[0] * width) + 0.5; column < high[0] * width; column++) {
-      if (data[texelAt(width, height, column / width, row / height) + 3] < cutoff) continue;
+      if (data[texelAt(look.image!, column / width, row / height) + 3] < cutoff) continue;
       [first, last] = [Math.min(first, column), column];
     }
     for (const edge of first <= last ? [row - MARGIN, row + MARGIN] : [])

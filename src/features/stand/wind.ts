@@ -1,5 +1,5 @@
 /** Keeps the wind on a stand's materials, and on the moss that hangs from its trees. */
-import { attachEffect, effectsOn } from '../../patch/attach.ts';
+import { attachEffect, effectsTellInstancesApart } from '../../patch/attach.ts';
 import type { Work } from '../../core/slices.ts';
 import { remember } from '../../core/remember.ts';
 import type { SurveyedMaterial } from '../../scene/survey.ts';
@@ -7,8 +7,6 @@ import { carriedEffect, plantedEffect, type Wind } from './effects.ts';
 import type { StandEngine } from './engine.ts';
 import type { Kind } from './kind.ts';
 import type { Surroundings } from './surroundings.ts';
-
-const has = (material: object, kind: string): boolean => effectsOn(material).some((effect) => effect.kind === kind);
 
 export class StandWind {
   readonly values: Wind;
@@ -48,7 +46,7 @@ export class StandWind {
     this.#undo = [];
     for (const [material, { flutter, casters }] of this.#materials) {
       const wind = strength ? this.values : undefined;
-      const identified = has(material, 'base');
+      const identified = effectsTellInstancesApart(material);
       if (wind || identified)
         this.#undo.push(attachEffect(this.#engine.host.patcher, material, plantedEffect(wind, flutter, identified)));
       if (wind) this.#undo.push(this.#engine.swayInShadows(material, plantedEffect(wind, flutter, false), casters));

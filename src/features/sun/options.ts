@@ -20,8 +20,6 @@ export interface SoftSunOptions extends SceneOptions, UnitOptions {
   mapSize?: number;
   /** All that casts, in place of the default choice. */
   casters?: Selector;
-  /** For the light field that `dapple` solves when the scene has none. See `lightForest`. */
-  workerUrl?: string | URL;
 }
 
 export type SunSettings = SoftSunOptions &

@@ -27,7 +27,7 @@ export class SoftSun extends Feature {
   #edition: number | undefined;
 
   private constructor(engine: SunEngine, settings: SunSettings, Mode: ModeClass) {
-    super(engine.host);
+    super(engine.host, { sharesCompile: true });
     this.mode = settings.mode;
     this.#engine = engine;
     this.#policy = new CasterPolicy(engine.host, settings.casters);

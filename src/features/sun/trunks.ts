@@ -4,7 +4,7 @@ import { isSameList } from '../../core/lists.ts';
 import type { Work } from '../../core/slices.ts';
 import type { DataTexture } from '../../core/texture.ts';
 import { TRUNK_MAP_METRES, TRUNK_REACH_METRES } from '../../shading/sun/dapple.ts';
-import { findingLimbs } from '../../scene/limbs/limbs.ts';
+import { findingLimbs } from '../../scene/limbs/find.ts';
 import type { Geometry, Point } from '../../core/part.ts';
 import { along, type Frame } from './frame.ts';
 import { isUsable } from '../../scene/placements.ts';

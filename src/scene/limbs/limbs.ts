@@ -10,7 +10,6 @@ import { findShells, setVector, vectorAt, weld, type Shell, type WeldedMesh } fr
 import { cutRings, type RingScratch } from './rings.ts';
 import { perpendicular, stationAt, traceSpines, type Spine } from './spine.ts';
 import type { Geometry, Point } from '../../core/part.ts';
-import { remember } from '../../core/remember.ts';
 import type { Work } from '../../core/slices.ts';
 import { eachItem } from '../../core/steps.ts';
 
@@ -122,7 +121,8 @@ function* findSkeleton(mesh: WeldedMesh): Work<Skeleton> {
   return { spines: [...spines], spineAt, distance };
 }
 
-function* analyse(geometry: Geometry, scale: Point): Work<Limbs> {
+/** `findingLimbs` is the same, but once for each geometry and off the main thread. */
+export function* analyseLimbs(geometry: Geometry, scale: Point = [1, 1, 1]): Work<Limbs> {
   const mesh = yield* weld(geometry, scale);
   const { spines, spineAt, distance } = yield* findSkeleton(mesh);
   const joints = yield* findJoints(spines);
@@ -178,26 +178,4 @@ function* analyse(geometry: Geometry, scale: Point): Work<Limbs> {
     limbs.leans[vertex] = dot(joint.normal, base.top);
   });
   return limbs;
-}
-
-/** An analysis that has begun. Whoever wants its limbs carries it on, so none is done twice. */
-interface Analysis {
-  work: Work<Limbs>;
-  limbs?: Limbs;
-}
-
-const known = new WeakMap<Geometry, Map<string, Analysis>>();
-
-/** Worked out once for each geometry and scale. Give the mesh's scale where it is uneven, so that limbs are round. */
-export function* findingLimbs(geometry: Geometry, scale: Point = [1, 1, 1]): Work<Limbs> {
-  const byScale = remember(known, geometry, () => new Map<string, Analysis>());
-  while (true) {
-    const analysis = remember(byScale, scale.join(), (): Analysis => ({ work: analyse(geometry, scale) }));
-    if (analysis.limbs) return analysis.limbs;
-    const step = analysis.work.next();
-    if (!step.done) yield;
-    else if (step.value) analysis.limbs = step.value;
-    // It threw for another caller. Starting again gives this one the error too.
-    else byScale.delete(scale.join());
-  }
 }

@@ -1,0 +1,4 @@
+import { serveChores } from '../../core/chores.ts';
+import { drawingMossCards } from './card-atlas.ts';
+
+serveChores({ drawingMossCards });

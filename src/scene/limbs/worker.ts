@@ -1,0 +1,4 @@
+import { serveChores } from '../../core/chores.ts';
+import { packedLimbs } from './chores.ts';
+
+serveChores({ packedLimbs });
