@@ -1,7 +1,8 @@
 /** Gathers changes to materials that are being drawn, so that several cost one compile, and that in the background. */
+import { pause } from '../core/slices.ts';
 import type { Composition } from './composition.ts';
 import type { Patcher } from './patcher.ts';
-import { endOf, pause } from './waiting.ts';
+import { endOf } from './waiting.ts';
 
 /** Calls that are made together reach their ends within about this of each other. */
 export const GATHER_MS = 30;

@@ -1,11 +1,9 @@
 /** Waiting for the game's frames and the driver's compiler, neither of which is sure to come. */
+import { pause } from '../core/slices.ts';
 
 const POLL_MS = 10;
 const SLOWEST_FRAME_MS = 1000;
 const COMPILE_PATIENCE_MS = 30_000;
-
-export const pause = (milliseconds: number): Promise<void> =>
-  new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 /** Resolves when `work` ends in any way, or after `milliseconds`. */
 export function endOf(work: Promise<unknown>, milliseconds: number): Promise<void> {
