@@ -166,6 +166,9 @@ export async function start(canvas, target, levels = world.defaultLevels()) {
   cascades.addShadowCaster(player);
   const brass = materialOf(scene, { color: [0.9, 0.7, 0.3], metalness: 1 });
   const bullets = [];
+  const round = () => Object.assign(B.MeshBuilder.CreateBox('bullet', { size: 0.08 }, scene), { material: brass });
+  // On WebGPU Babylon itself keeps a bind group for every mesh that it has ever drawn, so there they are instances.
+  const mould = engine.isWebGPU && Object.assign(round(), { isVisible: false });
 
   function walkTo(x) {
     player.position.set(...world.playerAt(x));
@@ -195,7 +198,7 @@ export async function start(canvas, target, levels = world.defaultLevels()) {
     const seconds = performance.now() / 1000;
     car.position.set(...world.carAt(seconds));
     hips.setRotation(new B.Vector3(0, 0.3 * Math.sin(seconds), 0));
-    bullets.unshift(Object.assign(B.MeshBuilder.CreateBox('bullet', { size: 0.08 }, scene), { material: brass }));
+    bullets.unshift(mould ? mould.createInstance('bullet') : round());
     bullets.splice(world.BULLET_FRAMES)[0]?.dispose();
     bullets.forEach((bullet, age) => bullet.position.set(...world.bulletAt(player.position.x, age)));
     engine.beginFrame();

@@ -1,6 +1,7 @@
 /** Reads the user's models, or finds them in the scene, as upright plants with their feet at the origin. */
-import { pause } from '../../core/slices.ts';
-import { placeInstances } from '../../core/maths.ts';
+import { pause, type Work } from '../../core/slices.ts';
+import { eachIndex, eachItem, sorted } from '../../core/steps.ts';
+import { hashNumbers, placeInstances } from '../../core/maths.ts';
 import { remember } from '../../core/remember.ts';
 import { LookReader, type ReadLook } from '../../scene/looks.ts';
 import { groupByGeometry, mergedPart } from '../../scene/placements.ts';
@@ -8,7 +9,6 @@ import { isPlant } from '../../scene/roles/classify.ts';
 import type { SurveyedMaterial } from '../../scene/survey.ts';
 import type { Geometry } from '../../core/part.ts';
 import { assemble, type Assembled } from './assemble.ts';
-import { concat } from '../../core/lists.ts';
 import type { StandEngine } from './engine.ts';
 import type { Model } from './options.ts';
 import { invertLinear, mirrors } from './shape.ts';
@@ -99,8 +99,12 @@ export interface Repeated {
   meshes: object[];
 }
 
+/** How nearly one of a matrix's axes points up. */
+const uprightnessOf = (m: Float32Array): number =>
+  Math.max(...[0, 4, 8].map((at) => Math.abs(m[at + 1]) / Math.hypot(m[at], m[at + 1], m[at + 2])));
+
 /** Plants that stand in a scene more than once. Parts that stand in all the same places are one plant. */
-export function findRepeated(materials: readonly SurveyedMaterial[]): Repeated[] {
+export function* findingRepeated(materials: readonly SurveyedMaterial[]): Work<Repeated[]> {
   const plants = new Map<string, Repeated & { toPlant: Float32Array }>();
   for (const { role, look, material, placements } of materials) {
     if (!isPlant(role)) continue;
@@ -109,18 +113,26 @@ export function findRepeated(materials: readonly SurveyedMaterial[]): Repeated[]
     );
     for (const group of groupByGeometry(standing).values()) {
       const { geometry, transforms } = mergedPart(look, group);
-      const copies = Array.from({ length: transforms.length / 16 }, (_, i) => transforms.subarray(16 * i, 16 * i + 16));
-      copies.sort((a, b) => a[12] - b[12] || a[14] - b[14] || a[13] - b[13]);
+      const unsorted: Float32Array[] = [];
+      yield* eachIndex(transforms.length / 16, (i) => unsorted.push(transforms.subarray(16 * i, 16 * i + 16)));
+      if (unsorted.length < 2) continue;
+      const copies = yield* sorted(unsorted, (a, b) => a[12] - b[12] || a[14] - b[14] || a[13] - b[13]);
       // The most upright copy's turn, scale and mirror go into the model.
-      const uprightness = (m: Float32Array): number =>
-        Math.max(...[0, 4, 8].map((at) => Math.abs(m[at + 1]) / Math.hypot(m[at], m[at + 1], m[at + 2])));
-      const first = copies.length > 1 && copies.reduce((best, m) => (uprightness(m) > uprightness(best) ? m : best));
-      if (!first || copies.some((m) => mirrors(m) !== mirrors(first))) continue;
-      const plant = remember(plants, copies.join(), () => {
-        const inverse = invertLinear(first);
-        const matrices = concat(copies.map((m) => placeInstances(m, inverse, 1)));
-        return { sources: [], meshes: [], matrices, toPlant: first.slice().fill(0, 12, 15) };
+      let [first, most, hash, mirrored] = [copies[0], uprightnessOf(copies[0]), 0, 0];
+      yield* eachItem(copies, (m) => {
+        const uprightness = uprightnessOf(m);
+        if (uprightness > most) [first, most] = [m, uprightness];
+        hash = hashNumbers(hash, m);
+        mirrored += +mirrors(m);
       });
+      if (mirrored % copies.length) continue;
+      const key = `${copies.length} ${hash}`;
+      if (!plants.has(key)) {
+        const [inverse, matrices] = [invertLinear(first), new Float32Array(transforms.length)];
+        yield* eachItem(copies, (m, i) => matrices.set(placeInstances(m, inverse, 1), 16 * i));
+        plants.set(key, { sources: [], meshes: [], matrices, toPlant: first.slice().fill(0, 12, 15) });
+      }
+      const plant = plants.get(key)!;
       const meshes = group.map(({ mesh }) => mesh);
       plant.sources.push({ mesh: meshes[0], material, geometry, transforms: plant.toPlant });
       plant.meshes = plant.meshes.concat(meshes);

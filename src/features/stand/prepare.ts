@@ -8,7 +8,7 @@ import { decodeLevels, type Levels } from './baked.ts';
 import { STAND_CHORES } from './chores.ts';
 import type { StandEngine } from './engine.ts';
 import { impostorTexelsFor } from './impostor-bake.ts';
-import { findRepeated, ModelReader, sourcesOf, type ModelPart, type Source } from './models.ts';
+import { findingRepeated, ModelReader, sourcesOf, type ModelPart, type Source } from './models.ts';
 import { checkSpot, DEFAULT_VIEW_METRES, perHectareOf, type CoverOptions, type PlantForestOptions } from './options.ts';
 import type { Habit } from './scatter.ts';
 import { extentOf } from './shape.ts';
@@ -102,7 +102,7 @@ export async function prepare(
   const wantedCover = listed('cover');
   const found = options.trees
     ? []
-    : findRepeated(materials).filter(({ meshes }) => !meshes.some((mesh) => replaced.has(mesh)));
+    : (await inSlices(findingRepeated(materials))).filter(({ meshes }) => !meshes.some((mesh) => replaced.has(mesh)));
   for (const mesh of found.flatMap(({ meshes }) => meshes)) replaced.add(mesh);
   const wantedTrees: Wanted[] = [
     ...listed('trees'),
