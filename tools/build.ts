@@ -55,6 +55,14 @@ await build({ ...modules, worker: { format: 'iife', rolldownOptions: { output: {
 // One file with nothing to resolve, since it is served as it is.
 const output = { entryFileNames: 'worker.js', minify: true, codeSplitting: false };
 const license = { fileName: 'WORKER-LICENSES.md' };
-await build(library({ worker: 'src/worker.ts' }, { license, rolldownOptions: { output } }, {}));
+// The package says that no module has side effects, and the light's entry has nothing else.
+const keepEntries = {
+  name: 'keep-entries',
+  transform: (code: string, id: string) => (id.endsWith('/worker.ts') ? { code, moduleSideEffects: true } : null),
+};
+await build({
+  ...library({ worker: 'src/worker.ts' }, { license, rolldownOptions: { output } }, {}),
+  plugins: [keepEntries],
+});
 
 execSync(`npx tsc -p tsconfig.build.json --outDir ${JSON.stringify(`${outDir}/types`)}`, { stdio: 'inherit' });
