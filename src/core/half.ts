@@ -3,11 +3,17 @@ const bits = /* @__PURE__ */ new Int32Array(float.buffer);
 /** Moves the exponent from a single's range to a half's. */
 const REBIAS = 2 ** -112;
 
+/** The nearest half to the single that has these bits. */
+export function halfOfBits(single: number): number {
+  const sign = (single >> 16) & 0x8000;
+  const size = single & 0x7fffffff;
+  if (size >= 0x38800000) return sign | Math.min((size - 0x37fff000) >> 13, 0x7bff);
+  return size < 0x33000000 ? sign : sign | (((((size & 0x7fffff) | 0x800000) >> (125 - (size >> 23))) + 1) >> 1);
+}
+
 export function toHalf(value: number): number {
-  const size = Math.min(Math.abs(value), 65504);
-  if (size < 2 ** -14) return (value < 0 ? 0x8000 : 0) | (size * 2 ** 24 + 0.5);
-  float[0] = size * REBIAS;
-  return (value < 0 ? 0x8000 : 0) | ((bits[0] + 0x1000) >> 13);
+  float[0] = value;
+  return halfOfBits(bits[0]);
 }
 
 export function fromHalf(half: number): number {

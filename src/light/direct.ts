@@ -1,7 +1,7 @@
 /** Light that reaches each cell unscattered, as it enters the cell. */
 import { patchDirection, SKY_SECTORS } from '../core/sky-patches.ts';
 import type { Point } from '../core/part.ts';
-import { forEachColumn, type Area } from './grid.ts';
+import { clamp, forEachColumn, type Area, type Grid } from './grid.ts';
 import type { Level } from './level.ts';
 import { Rays } from './rays.ts';
 import { momentsOf, SKY, UPPER_PATCHES, type SkyWeights } from './sky-weights.ts';
@@ -29,14 +29,28 @@ function trace(
   const stride = own.length / columns ** 2;
   const coarseLayers = parent?.grid.layers ?? 1;
   const coarseStride = (coarse?.length ?? 0) / columns ** 2;
-  const belowHorizon = directions[0][1] <= 0;
+  const [x, y, z] = directions[0];
+  const belowHorizon = y <= 0;
+  /** How far above a cell's centre a ray enters it, in layers. */
+  const entryOf = ({ cell, layerHeight }: Grid): number =>
+    clamp((y * cell) / layerHeight / Math.max(Math.abs(x), Math.abs(z)), -1, 1) / 2;
+  const [entry, coarseEntry] = [entryOf(grid), entryOf(parent?.grid ?? grid)];
+  const rise = grid.layerHeight / (parent?.grid.layerHeight ?? 1);
   const outside = (column: number, layer: number): number => {
     if (known[column]) return own[column * stride + index * layers + layer];
     const cell = outsideCells[column * layers + layer];
     // Round the coarsest level there is only sky, which the ground hides below the horizon.
     if (!coarse) return cell && belowHorizon ? 0 : CLEAR;
     if (cell < 0 || index * coarseLayers >= coarseStride) return 0;
-    return coarse[((cell / coarseLayers) | 0) * coarseStride + index * coarseLayers + (cell % coarseLayers)];
+    const under = (cell / coarseLayers) | 0;
+    const theirs = cell - under * coarseLayers;
+    const at = under * coarseStride + index * coarseLayers + theirs;
+    // Light fades quickly down a crown, so it is read at the very height where the ray comes in.
+    const above = (layer + entry) * rise - coarseEntry - theirs;
+    const next = above > 0 ? 1 : -1;
+    if (Math.abs(above) > 1 || theirs + next < 0 || theirs + next >= coarseLayers || parent!.walls?.sides[cell])
+      return coarse[at];
+    return coarse[at] + (coarse[at + next] - coarse[at]) * Math.abs(above);
   };
   for (const towards of directions) rays.sweep(towards, serial++, outside);
   keepMeans(rays.sum, 1 / directions.length, area, columns, own, index * layers);
@@ -83,41 +97,60 @@ export function traceSun(level: Level, area: Area, towardsSun: Point | null): vo
   trace(level, area, rays, Array<Point>(SUN_RAYS).fill(towardsSun), 1, ({ sun }) => sun, 0);
 }
 
+/** Adds one ring of patches to one column's moments. Within a ring, all but the lean grow alike. */
+function addRing(
+  patches: Uint16Array,
+  first: number,
+  layers: number,
+  moments: Float64Array,
+  ring: number,
+  sky: Float32Array,
+  to: number,
+): void {
+  const at = ring * SKY_SECTORS * SKY;
+  const upright = at < UPPER_PATCHES * SKY ? 1 : 2;
+  const perMean = 1 / moments[at];
+  for (let layer = 0; layer < layers; layer++, to += SKY) {
+    let mean = 0;
+    let x = 0;
+    let z = 0;
+    for (let sector = 0; sector < SKY_SECTORS; sector++) {
+      const seen = patches[first + sector * layers + layer];
+      mean += seen * moments[at + sector * SKY];
+      x += seen * moments[at + sector * SKY + 4];
+      z += seen * moments[at + sector * SKY + 5];
+    }
+    sky[to] += mean;
+    sky[to + upright] += mean * moments[at + upright] * perMean;
+    sky[to + 3] += mean * moments[at + 3] * perMean;
+    sky[to + 4] += x;
+    sky[to + 5] += z;
+  }
+}
+
 /** Sums the visible patches into `level.sky`. This is all that the direct light needs when the sky changes. */
 export function gatherSky(
   { grid: { columns, layers }, patches, sky, sun }: Level,
   area: Area,
   weights: SkyWeights,
 ): void {
-  const moments = momentsOf(weights).map((value) => value / CLEAR);
+  // A black patch must still tell its ring's proportions.
+  const moments = Float64Array.from(
+    momentsOf(Array.from(weights, (weight) => weight + 1e-9)),
+    (value) => value / CLEAR,
+  );
   const count = patches.length / sun.length;
-  const addHalf = (first: number, column: number): void => {
-    for (let layer = 0; layer < layers; layer++) {
-      let [mean, upright, side, x, z] = [0, 0, 0, 0, 0];
-      const facing = first ? 2 : 1;
-      for (
-        let patch = first, from = (column * count + first) * layers + layer;
-        patch < first + UPPER_PATCHES;
-        patch++, from += layers
-      ) {
-        const seen = patches[from];
-        if (!seen) continue;
-        mean += seen * moments[patch * SKY];
-        upright += seen * moments[patch * SKY + facing];
-        side += seen * moments[patch * SKY + 3];
-        x += seen * moments[patch * SKY + 4];
-        z += seen * moments[patch * SKY + 5];
-      }
-      const to = (column * layers + layer) * SKY;
-      sky[to] += mean;
-      sky[to + facing] += upright;
-      sky[to + 3] += side;
-      sky[to + 4] += x;
-      sky[to + 5] += z;
-    }
-  };
   forEachColumn(area, columns, (column) => {
     sky.fill(0, column * layers * SKY, (column + 1) * layers * SKY);
-    for (let first = 0; first < count; first += UPPER_PATCHES) addHalf(first, column);
+    for (let ring = 0; ring < count / SKY_SECTORS; ring++)
+      addRing(
+        patches,
+        ((column * count + ring * SKY_SECTORS) * layers) | 0,
+        layers,
+        moments,
+        ring,
+        sky,
+        column * layers * SKY,
+      );
   });
 }

@@ -1,10 +1,10 @@
 /** Turns a solved level into the values that a shader reads. */
 import { CLEAR } from './direct.ts';
 import { SCATTER, SKY_LEAN, SOURCE, SUN_LEAN, type Sources } from './flow.ts';
-import { clamp, EXPOSURE, forEachColumn, LEAFY, OPTICS, type Area } from './grid.ts';
+import { clamp, EXPOSURE, forEachColumn, LEAFY, OPTICS, type Area, type Grid } from './grid.ts';
 import type { Daylight, Level } from './level.ts';
 import { openSkyOf, SKY } from './sky-weights.ts';
-import { smoothFloor } from './smooth.ts';
+import { smoothFloor, smoothRooms } from './smooth.ts';
 import { lightSolids } from './solids.ts';
 import {
   RED,
@@ -19,10 +19,29 @@ import {
   SUN_SCATTER_X,
 } from './stored.ts';
 
-/** The share of its cell's optical depth that lies between a leaf and the light, on average, leaves being clumped. */
-const OWN_SHADE = 0.7;
 /** From this optical depth on, a cell counts as holding a clump of leaves. */
 const CLUMP_DEPTH = 0.05;
+
+/** The mean weight that a filtered lookup gives the cell that it is in: three quarters along each axis. */
+const OWN_WEIGHT = (3 / 4) ** 3;
+/** Where nothing else is scattered, this trace of the ground's own bounce decides the tint. */
+const TRACE = 0.01;
+
+/**
+ * The share of the light that enters a cell which falls, on average, on a surface in it. That is what the cell stops over
+ * the area that it holds. A lookup blends in the neighbours, so beside emptier ones the cell is darkened to make up for them.
+ */
+function ownClearance({ columns, layers, depths, optics }: Grid, at: number): number {
+  const depth = depths[at];
+  let weight = OWN_WEIGHT;
+  for (let side = 0; side < 6; side++) {
+    const next = at + (side & 1 ? -1 : 1) * (side < 2 ? 1 : side < 4 ? layers : layers * columns);
+    if (next >= 0 && next < depths.length) weight += ((1 - OWN_WEIGHT) / 6) * Math.min(1, depths[next] / depth);
+  }
+  // The ground lies under its layer's clumps, and not in them.
+  const leaves = at % layers ? Math.min(1, depth / CLUMP_DEPTH) * optics[at * OPTICS + LEAFY] : 0;
+  return (-Math.expm1(-depth) / depth) ** (1 / weight) * (1 + (optics[at * OPTICS + EXPOSURE] - 1) * leaves);
+}
 
 const shareOf = (channel: number, mean: number): number => (mean > 1e-9 ? clamp(channel / mean, 0, 3) : 1);
 
@@ -35,7 +54,7 @@ export function finishLevel(
   blur: number,
 ): void {
   const { grid, sky, sun, scatter, light, ground } = level;
-  const { columns, layers, heights, hasGround, depths, optics } = grid;
+  const { columns, layers, heights, hasGround, depths } = grid;
   forEachColumn(area, columns, (column) => {
     let blue = 0;
     let weights = 0;
@@ -43,19 +62,13 @@ export function finishLevel(
       const at = column * layers + layer;
       const from = at * SCATTER;
       const to = at * STORED;
-      // The sweeps gave the light that enters the cell. A surface within it is also shaded, and lit, by the rest:
-      // by part of the cell's depth, and among clumped leaves by the clump.
-      const depth = depths[at];
-      let clear = 1;
-      if (depth) {
-        const leaves = layer ? Math.min(1, depth / CLUMP_DEPTH) * optics[at * OPTICS + LEAFY] : 0;
-        clear = Math.exp(-depth * OWN_SHADE) * (1 + (optics[at * OPTICS + EXPOSURE] - 1) * leaves);
-      }
+      // The sweeps gave the light that enters the cell. A surface within it is also shaded, and lit, by the rest.
+      const clear = depths[at] ? ownClearance(grid, at) : 1;
       const own = at * SOURCE;
       const skyMean = scatter[from] * clear + sources[own] * (1 - clear);
       const sunMean = scatter[from + 1] * clear + sources[own + 1] * (1 - clear);
-      // The ground is lit only from above, so its own bounce, which is half of all directions, must not tint its layer.
-      const bounced = layer || !hasGround[column] ? 0 : 0.45 * clear;
+      // The ground is lit only from above, so its own bounce, from half of all directions, must not tint its layer.
+      const bounced = layer || !hasGround[column] ? 0 : (0.5 - TRACE) * clear;
       const total = skyMean + sunMean - (bounce[column * 4] + bounce[column * 4 + 1]) * bounced;
       const red = scatter[from + 2] * clear + sources[own + 2] * (1 - clear) - bounce[column * 4 + 2] * bounced;
       const blueShare = shareOf(
@@ -81,6 +94,7 @@ export function finishLevel(
     ground[column * 4 + 3] = light[column * layers * STORED + RED];
   });
   smoothFloor(level, area, blur / grid.cell);
+  smoothRooms(level, area);
   lightSolids(level, area);
   if (!level.parent) openRim(level, daylight);
 }

@@ -9,7 +9,7 @@
 import type { Point } from '../core/part.ts';
 import { depthsAlong, forEachColumn, type Area } from './grid.ts';
 import type { Level } from './level.ts';
-import { FACE, NORMAL, OPEN } from './walls/faces.ts';
+import { FACE, NORMAL } from './walls/faces.ts';
 
 /** Floats a cell: the four mean radiances, and then a vector each for sky and sun. Irradiance ÷ π is mean + vector · normal. */
 export const SCATTER = 10;
@@ -227,15 +227,14 @@ export class Flow {
     alongX: number,
     alongZ: number,
   ): void {
-    const { faceAt, faces } = this.#level.walls!;
+    const { faceAt } = this.#level.walls!;
     const light = this.#light;
     light[0] = light[1] = light[2] = light[3] = 0;
     for (let axis = 0; axis < 3; axis++) {
       const weight = axis ? (axis > 1 ? alongZ : 1 - alongX - alongZ) : alongX;
       const face = faceAt[at * 6 + axis * 2 + (axis ? (axis > 1 ? north : below) : west)] - 1;
-      const open = face < 0 ? 1 : faces[face + OPEN];
-      this.#weights[axis] = weight * open;
-      for (let i = 0; face >= 0 && i < 4; i++) light[i] += sources.faces[(face / FACE) * 4 + i] * weight * (1 - open);
+      this.#weights[axis] = face < 0 ? weight : 0;
+      for (let i = 0; face >= 0 && i < 4; i++) light[i] += sources.faces[(face / FACE) * 4 + i] * weight;
     }
   }
 

@@ -33,6 +33,8 @@ export interface Grid extends Terrain {
   /** Cell `column * layers + layer`. */
   layers: number;
   layerHeight: number;
+  /** The height of the lowest room. */
+  headroom: number;
   /** Each cell's optical depths for level and for upright light, as two of `DEPTHS` steps. 0 is empty. */
   codes: Uint16Array;
   /** Optical depth across the cell, averaged over directions. */

@@ -1,5 +1,5 @@
 /** Turns part of a level into half floats, with its edges faded into what lies beyond, so that a shader switches with no seam. */
-import { toHalf } from '../core/half.ts';
+import { halfOfBits } from '../core/half.ts';
 import type { TexelBox } from '../core/texture.ts';
 import { Column } from './beyond.ts';
 import { firstX, firstZ } from './grid.ts';
@@ -43,12 +43,13 @@ export function weightOf({ columns, faded }: StoredLevel, own: number): number {
 
 const beyond = /* @__PURE__ */ new Column();
 const texels = /* @__PURE__ */ new Float32Array(STORED);
+const texelBits = /* @__PURE__ */ new Int32Array(texels.buffer);
 
 /** Writes the first `count` bands of `texels`. */
 function put(boxes: TexelBox[], at: number, count: number): void {
   for (let band = 0; band < count; band++) {
     const { data } = boxes[band];
-    for (let i = 0; i < 4; i++) data[at + i] = toHalf(texels[band * 4 + i]);
+    for (let i = 0; i < 4; i++) data[at + i] = halfOfBits(texelBits[band * 4 + i]);
   }
 }
 
@@ -80,7 +81,8 @@ export function packLevel(
   const firstFaded = faded ? layers : Math.max(0, layers - FADED_LAYERS);
 
   const packColumn = (texelX: number, texelZ: number, to: number): void => {
-    const [i, j] = [ownColumnAt(placed, 0, texelX), ownColumnAt(placed, 1, texelZ)];
+    const i = ownColumnAt(placed, 0, texelX);
+    const j = ownColumnAt(placed, 1, texelZ);
     const inside = own ? Math.min(weightOf(level, i), weightOf(level, j)) : 0;
     const column = inside && j * columns + i;
     const [x, z] = [origin[0] + columnAt(placed, 0, texelX) * cell, origin[1] + columnAt(placed, 1, texelZ) * cell];

@@ -4,7 +4,8 @@
  */
 import { forEachColumn, type Area } from './grid.ts';
 import type { Level } from './level.ts';
-import { SKY_Z, STORED } from './stored.ts';
+import { SKY_Z, STORED, SUN } from './stored.ts';
+import { stridesOf } from './walls/faces.ts';
 
 const FLOOR_LAYERS = 2;
 /** Matter up to this layer counts as near the floor. */
@@ -44,6 +45,45 @@ export function smoothFloor({ grid, walls, light }: Level, area: Area, radius: n
           const from = to - step * layers * STORED;
           for (let i = 0; i <= SKY_Z; i++) light[to + i] += (light[from + i] - light[to + i]) * carry;
         }
+      }
+    }
+  }
+}
+
+/** Together they spread light by about a cell. */
+const ROOM_PASSES = 3;
+
+/**
+ * Under a roof, few rays find the windows, and a wall that is turned off the axes is a staircase of cells with darker
+ * corners. So the light there is evened out between cells that no wall parts.
+ */
+export function smoothRooms({ grid, walls, light }: Level, area: Area): void {
+  if (!walls) return;
+  const { columns, layers } = grid;
+  const strides = stridesOf(grid);
+  const roofed = new Set<number>();
+  forEachColumn(area, columns, (column) => {
+    let isUnder = false;
+    for (let at = column * layers + walls.gated[column] - 1; at >= column * layers; at--)
+      if ((isUnder ||= walls.isShut(at, 2))) roofed.add(at);
+  });
+  const links = [...roofed].flatMap((at) =>
+    strides.flatMap((stride, axis) =>
+      roofed.has(at + stride) && !walls.isShut(at, axis * 2) ? [at, at + stride] : [],
+    ),
+  );
+  const flows = new Float32Array((links.length / 2) * STORED);
+  for (let pass = 0; pass < ROOM_PASSES; pass++) {
+    for (let link = 0, n = 0; link < links.length; link += 2) {
+      const [a, b] = [links[link] * STORED, links[link + 1] * STORED];
+      // Six neighbours, and the cell itself.
+      for (let i = 0; i < STORED; i++) flows[n++] = i === SUN ? 0 : (light[b + i] - light[a + i]) / 7;
+    }
+    for (let link = 0, n = 0; link < links.length; link += 2) {
+      const [a, b] = [links[link] * STORED, links[link + 1] * STORED];
+      for (let i = 0; i < STORED; i++, n++) {
+        light[a + i] += flows[n];
+        light[b + i] -= flows[n];
       }
     }
   }

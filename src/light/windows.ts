@@ -118,12 +118,12 @@ export class Windows {
           faces: new Float32Array(0),
           outsideCells: new Int32Array(cells),
         };
-    const grid: Grid = { ...arrays, ...terrain, ...height };
+    const grid: Grid = { ...arrays, ...terrain, ...height, headroom: this.#world.headroom };
     if (move) shiftColumns([grid.codes, grid.depths, grid.optics], columns, ...move);
     voxelise(this.#world, grid, move ? enteredBy(grid, move) : wholeOf(grid), !index);
     const coarse = this.#casters[index - 1];
     const caster = (this.#casters[index] = new Caster(this.#world, grid, 2 * cell + (coarse?.grid.cell ?? 0)));
-    grid.faces = findFaces(caster, this.#world.headroom);
+    grid.faces = findFaces(caster);
     findParentCells(caster, coarse);
     return { index, grid, move };
   }

@@ -70,14 +70,32 @@ export const enclose = (bounds: number[] | undefined, box: number[]): number[] =
 export const axisScales = (m: Float32Array): number[] => [0, 4, 8].map((i) => Math.hypot(m[i], m[i + 1], m[i + 2]));
 
 /** What stops light in an instance's place: a billboard's body, a plant's two halves, or else itself. */
-function matterOf(instance: Instance, occluder: Occluder, metresPerUnit: number): Instance[] {
-  const body = bodyOf(occluder, instance.matrix, instance.bounds, metresPerUnit);
+function matterOf(instance: Instance, occluder: Occluder, metresPerUnit: number, hasTrunk: boolean): Instance[] {
+  // A billboard pictures a whole tree. Cards on a trunk of their own are the crown itself.
+  const body = hasTrunk ? undefined : bodyOf(occluder, instance.matrix, instance.bounds, metresPerUnit);
   const { matrix } = body ?? instance;
   const parts = body
     ? [{ shape: shapeOf({ ...occluder, geometry: body.geometry }), medium: instance.medium }]
     : halvesOf(occluder, instance.shape).filter(({ shape }) => shape.area);
   if (!parts.length) return [instance];
   return parts.map((part) => ({ ...part, matrix, bounds: transformBounds(part.shape.bounds, matrix) }));
+}
+
+/** Tells whether tall timber stands in the middle of a thing, to within a metre or so. */
+function trunkFinder(instances: readonly Instance[], metresPerUnit: number): (crown: Instance) => boolean {
+  const keyOf = ({ bounds }: Instance, corner: number): number => {
+    const along = (axis: number, up: number): number =>
+      Math.floor(((bounds[axis] + bounds[axis + 3]) / 2) * metresPerUnit) + up;
+    return along(0, corner & 1) * 1e6 + along(2, corner >> 1);
+  };
+  const tops = new Map<number, number>();
+  for (const instance of instances) {
+    if (instance.medium !== 'timber') continue;
+    for (const key of [0, 1, 2, 3].map((corner) => keyOf(instance, corner)))
+      tops.set(key, Math.max(tops.get(key) ?? -Infinity, instance.bounds[4]));
+  }
+  return (crown) =>
+    [0, 1, 2, 3].some((corner) => tops.get(keyOf(crown, corner))! > (3 * crown.bounds[1] + crown.bounds[4]) / 4);
 }
 
 export function readWorld(scene: FieldScene): World {
@@ -99,8 +117,11 @@ export function readWorld(scene: FieldScene): World {
   }
   world.given = [...given.keys()];
   const metresPerUnit = scene.metresPerUnit ?? guessMetresPerUnit(tallestPlantBox(world));
-  for (const [instance, occluder] of given)
-    (instance.medium === 'ground' ? world.ground : world.standing).push(...matterOf(instance, occluder, metresPerUnit));
+  const hasTrunk = trunkFinder(world.given, metresPerUnit);
+  for (const [instance, occluder] of given) {
+    const matter = matterOf(instance, occluder, metresPerUnit, instance.medium === 'foliage' && hasTrunk(instance));
+    (instance.medium === 'ground' ? world.ground : world.standing).push(...matter);
+  }
   const boxes = [...world.standing.map(({ bounds }) => bounds), ...listedBounds(scene)];
   for (const box of boxes.length ? boxes : world.ground.map(({ bounds }) => bounds))
     world.bounds = enclose(world.bounds, box);

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { solveField } from '../../src/index.ts';
-import { ground, leafLook, leaves, part, quad, random, stops } from './scenes.ts';
+import { readWorld } from '../../src/light/world.ts';
+import { box, ground, leafLook, leaves, look, part, place, quad, random, stops } from './scenes.ts';
 
 const [SIDE, TEXELS] = [12, 96];
 const POINTS = [3.5, 10.5, 17.5].map((x) => [x, 0, 3.5]);
@@ -65,4 +66,17 @@ test.each([
   expect(whole).toBeLessThan(0.75);
   expect(stops(facing, whole)).toBeLessThan(0.15);
   expect(stops(turned, facing)).toBeLessThan(0.02);
+});
+
+test('crossed cards on a trunk of their own are a crown, and no billboard', () => {
+  const spots = [0, 1, 2, 3].map((i) => place([i * 20, 0, 0]));
+  const cards = [
+    ...quad([-4, 0, 0], [4, 0, 0], [4, 12, 0], [-4, 12, 0]),
+    ...quad([0, 0, -4], [0, 0, 4], [0, 12, 4], [0, 12, -4]),
+  ];
+  const crowns = part('foliage', cards, look({ alphaMode: 'mask', color: [0.1, 0.3, 0.05] }), spots);
+  const trunks = part('timber', box([-0.3, 0, -0.3], [0.3, 9, 0.3]), look(), spots);
+  const triangles = (occluders) => readWorld({ occluders }).standing[0].shape.triangles.count;
+  expect(triangles([crowns])).toBeGreaterThan(4);
+  expect(triangles([crowns, trunks])).toBe(4);
 });

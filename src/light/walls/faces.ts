@@ -1,21 +1,19 @@
 /**
- * A wall is a barrier on the links between neighbouring cells, however thin it is. Each link that is not wholly open
- * has two faces, one for each of its cells, which follow each other in `Grid.faces`.
+ * A wall is a barrier on the links between neighbouring cells, however thin it is. Each link that it
+ * shuts has two faces, one for each of its cells, which follow each other in `Grid.faces`.
  */
 import type { Area, Grid } from '../grid.ts';
 
 /** Floats a face. */
-export const FACE = 12;
+export const FACE = 11;
 /** The cell, and which of its sides: twice the axis (X, Y, Z), plus one for the negative way. */
 export const CELL = 0;
 export const SIDE = 1;
-/** The share of the link that light passes. */
-export const OPEN = 2;
 /** The wall's unit normal, towards the cell. */
-export const NORMAL = 3;
-export const ALBEDO = 6;
+export const NORMAL = 2;
+export const ALBEDO = 5;
 /** A point halfway through the wall, from the cell's centre. */
-export const MIDDLE = 9;
+export const MIDDLE = 8;
 
 /** From a cell to its neighbour along X, Y and Z. */
 export const stridesOf = ({ columns, layers }: Grid): number[] => [layers, 1, columns * layers];
@@ -32,7 +30,7 @@ export class Walls {
   /** All the cells that are in or beside a wall. */
   readonly area: Area;
   readonly #strides: number[];
-  /** What `gate` gave for each of a cell's 27 neighbours, in steps of 1/254, plus one. */
+  /** What `gate` gave for each of a cell's 27 neighbours, in sixths, plus one. */
   readonly #gates: Uint8Array;
 
   constructor(grid: Grid) {
@@ -63,16 +61,15 @@ export class Walls {
     }
   }
 
-  open(at: number, side: number): number {
-    const face = this.faceAt[at * 6 + side];
-    return face ? this.faces[face - 1 + OPEN] : 1;
+  isShut(at: number, side: number): boolean {
+    return (this.sides[at] & (1 << side)) > 0;
   }
 
   /** The share of light that passes between a cell and the one so many columns and layers from it. */
   gate(at: number, x: number, y: number, z: number): number {
     if (y * y > 1) return this.#passes(at, [x, y, z]);
     const key = at * 27 + 13 + x * 9 + y * 3 + z;
-    return ((this.#gates[key] ||= 1 + Math.round(254 * this.#passes(at, [x, y, z]))) - 1) / 254;
+    return ((this.#gates[key] ||= 1 + Math.round(6 * this.#passes(at, [x, y, z]))) - 1) / 6;
   }
 
   /**
@@ -82,18 +79,16 @@ export class Walls {
   #passes(from: number, steps: number[]): number {
     let [sum, count] = [0, 0];
     for (let first = 0; first < 3; first++) {
-      let [at, passed, stopped] = [from, 1, 0];
+      let [at, stopped] = [from, 0];
       for (let turn = 0; turn < 3; turn++) {
         const axis = (first + turn) % 3;
         for (let left = Math.abs(steps[axis]); left > 0; left--) {
-          const open = this.open(at, axis * 2 + +(steps[axis] < 0));
-          passed *= open;
-          stopped += 1 - open;
+          stopped += +this.isShut(at, axis * 2 + +(steps[axis] < 0));
           at += Math.sign(steps[axis]) * this.#strides[axis];
         }
       }
-      if (stopped > 1.4) continue;
-      sum += passed;
+      if (stopped > 1) continue;
+      sum += 1 - stopped;
       count++;
     }
     return count && sum / count;

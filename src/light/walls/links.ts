@@ -1,16 +1,13 @@
-/** Finds the faces of a level: which links between its cells a wall crosses, and how much of each it leaves open. */
+/** Finds the faces of a level: which links between its cells a wall crosses. */
 import { HEADROOM_METRES } from '../../scene/roles/scale.ts';
-import { FLOOR_LIFT, type Caster, type Hit, type Place } from './caster.ts';
+import { FLOOR_LIFT, type Caster, type Place } from './caster.ts';
 import { stridesOf } from './faces.ts';
 
 /** No room is narrower, so a cell's centre in such a gap is inside a wall. */
 const THICKEST_WALL_METRES = 0.7;
-/** How far from a link's middle, in cells, its four other ways pass. */
-const ASIDE = 0.35;
 
 const moved = (place: Place, axis: number, by: number): number[] =>
   [0, 1, 2].map((i) => place[i] + (i === axis ? by : 0));
-const between = (a: Place, b: Place, share: number): number[] => [0, 1, 2].map((i) => a[i] + (b[i] - a[i]) * share);
 
 /** The ways out of the thin wall that a place is in, as distances and the places beyond. None if it is in none. */
 function exitsOf(caster: Caster, column: number, place: Place, thickest: number): [number, Place][] {
@@ -29,43 +26,25 @@ function exitsOf(caster: Caster, column: number, place: Place, thickest: number)
   });
 }
 
-/** Both faces of a link, if it has any. A straight way gives all or nothing, so at a wall's rim four more are tried. */
-function facesOf(caster: Caster, at: number, next: number, axis: number, atRim: boolean): number[] {
-  const { cell, layers, layerHeight, heights } = caster.grid;
-  const column = Math.floor(at / layers);
+/** Both faces of the link from a cell to the next along an axis, if a wall crosses it. */
+function facesOf(caster: Caster, at: number, next: number, axis: number): number[] {
+  const column = Math.floor(at / caster.grid.layers);
   const [a, b] = [caster.placeOf(at), caster.placeOf(next)];
-  let ends = [caster.hit(column, a, b), caster.hit(column, b, a)];
-  let points = ends[0] && ends[1] && [between(a, b, ends[0].clear), between(b, a, ends[1].clear)];
-  let [open, ways] = [+!points, 1];
-  for (let corner = 0; atRim && corner < 4; corner++) {
-    const via = between(a, b, 0.5);
-    for (const bit of [1, 2]) {
-      const across = (axis + bit) % 3;
-      via[across] += (corner & bit ? ASIDE : -ASIDE) * (across === 1 ? layerHeight : cell);
-    }
-    if (via[1] < heights[column]) continue;
-    const [first, last] = [caster.hit(column, a, via), caster.hit(column, b, via)];
-    // Meeting one face from both ends, it has only dipped behind a wall that runs along the link.
-    if (first && last && first.normal.reduce((sum, value, i) => sum + value * last.normal[i], 0) > 0.5) continue;
-    ways++;
-    if (!first && !last) open++;
-    if (points || !(first ?? last)) continue;
-    ends = [first ?? caster.hit(column, via, b), last ?? caster.hit(column, via, a)];
-    if (ends[0] && ends[1]) points = Array(2).fill(first ? between(a, via, first.clear) : between(b, via, last!.clear));
-  }
-  if (!points) return [];
-  const middle = between(points[0], points[1], 0.5);
-  return [at, next].flatMap((own, end) => {
-    const { normal, albedo } = ends[end] as Hit;
-    const centre = caster.centreOf(own);
-    return [own, axis * 2 + end, open / ways, ...normal, ...albedo.slice(0, 3), ...middle.map((v, i) => v - centre[i])];
+  const first = caster.hit(column, a, b);
+  const last = first && caster.hit(column, b, a);
+  if (!last) return [];
+  const share = (first.clear + 1 - last.clear) / 2;
+  return [first, last].flatMap(({ normal, albedo }, end) => {
+    const own = end ? next : at;
+    const middle = caster.centreOf(own).map((centre, i) => a[i] + (b[i] - a[i]) * share - centre);
+    return [own, axis * 2 + end, ...normal, ...albedo.slice(0, 3), ...middle];
   });
 }
 
 /** Also moves cells out of thin walls, and gives the ground the colour of a slab that lies on it. */
-export function findFaces(caster: Caster, headroom: number): Float32Array {
+export function findFaces(caster: Caster): Float32Array {
   const { grid, spans } = caster;
-  const { columns, layers, layerHeight, heights, groundAlbedo, codes } = grid;
+  const { columns, layers, layerHeight, heights, groundAlbedo, codes, headroom } = grid;
   const strides = stridesOf(grid);
   const cells: number[] = [];
   for (let column = 0; column < columns ** 2; column++) {
@@ -90,8 +69,7 @@ export function findFaces(caster: Caster, headroom: number): Float32Array {
 
   const thickest = Math.min((THICKEST_WALL_METRES / HEADROOM_METRES) * headroom, 2 * grid.cell);
   for (const at of cells) {
-    // Inside a thin wall, both ways along some axis are blocked.
-    if (!((blocked[at] | (at % layers ? 0 : 8)) & (blocked[at] << 1) & 0b101010)) continue;
+    if (!blocked[at]) continue;
     const column = Math.floor(at / layers);
     const exit = exitsOf(caster, column, caster.placeOf(at), thickest)
       .sort((a, b) => a[0] - b[0])
@@ -103,14 +81,8 @@ export function findFaces(caster: Caster, headroom: number): Float32Array {
 
   const faces: number[] = [];
   for (const at of cells) {
-    for (let axis = 0; axis < 3; axis++) {
-      const bit = 1 << (axis * 2);
-      const [first, second] = [strides[(axis + 1) % 3], strides[(axis + 2) % 3]];
-      const differs = (other: number): boolean => !!((blocked[at] ^ (blocked[other] ?? blocked[at])) & bit);
-      const atRim = differs(at + first) || differs(at - first) || differs(at + second) || differs(at - second);
-      if ((atRim || blocked[at] & bit) && hasLink(at, axis))
-        faces.push(...facesOf(caster, at, at + strides[axis], axis, atRim));
-    }
+    for (let axis = 0; axis < 3; axis++)
+      if (blocked[at] & (1 << (axis * 2))) faces.push(...facesOf(caster, at, at + strides[axis], axis));
     if (at % layers) continue;
     const place = caster.placeOf(at);
     const slab = caster.hit(at / layers, place, [

@@ -2,23 +2,27 @@
  * A filtered lookup blends the cells on both sides of a wall. So each cell near one is given a side, the level is stored
  * once for each side, and a signed distance tells a lookup which of the two to read.
  */
+import { UnionFind } from '../../core/union-find.ts';
 import { SCATTER } from '../flow.ts';
+import { clamp } from '../grid.ts';
 import type { Level } from '../level.ts';
 import { SKY } from '../sky-weights.ts';
 import { FAR_FROM_WALLS, RED, SKY_SCATTER, STORED, type StoredLevel } from '../stored.ts';
-import { CELL, FACE, MIDDLE, NORMAL, OPEN, SIDE, stridesOf } from './faces.ts';
+import { CELL, FACE, MIDDLE, NORMAL, SIDE, stridesOf } from './faces.ts';
 
-/** A link that is less open than this parts two sides. */
+/** Cells between which less light passes than this are on two sides of a wall. */
 const SHUT = 0.45;
 /** A wall's claim on a side carries so many cells, weaker by this ratio in each. */
-const CLAIM_STEPS = 3;
+const CLAIM_STEPS = 5;
 const CLAIM_DECAY = 0.75;
 /** Where three spaces meet, one wall must leak. Light under this share of the usual outer light is not worth keeping apart. */
 const NEGLIGIBLE = 0.02;
+/** A cell that has less than this share of it is indoors. It has a weak claim to the outer side, as one under eaves has to the inner. */
+const INDOORS = 0.2;
 /** With the same light on both sides, the one that faces this way is the outer. Nothing is built square to it. */
 const OUTWARDS = [0.21, 0.15, 0.13];
-/** In cells: how far the inner side reaches through the walls at a corner, which filtering would otherwise round off. */
-const CORNER_MARGIN = 0.1;
+/** In cells: the most that filtering rounds off a corner. A room's side reaches that far through its walls there. */
+const CORNER_MARGIN = 0.375;
 const LEAST_DISTANCE = 0.01;
 
 /** For each cell: positive on the darker side of a wall, negative on the other, and 0 away from any. */
@@ -46,11 +50,13 @@ function claimSides({ grid, walls, sky, scatter }: Level, shut: number[]): Float
     ]) {
       // A thick wall may hold one black cell. If it is much lighter beyond that, the two rooms must still be parted.
       const [next, side] = [faces[other + CELL], faces[own + SIDE]];
-      const isCore = !lightOf(other) && walls!.open(next, side) < SHUT;
+      const isCore = !lightOf(other) && walls!.isShut(next, side);
+      const light = lightOf(own) + floor;
+      const outdoors = Math.min(1, (light * NEGLIGIBLE) / (floor * INDOORS));
       const beyond = isCore ? lightAt(next + (side & 1 ? -1 : 1) * strides[side >> 1]) : 0;
       claim(
         faces[own + CELL],
-        beyond > 2 * (lightOf(own) + floor) ? Math.log(beyond / (lightOf(own) + floor)) : strength,
+        beyond > 2 * light ? Math.log(beyond / light) : strength * (strength < 0 ? outdoors : 1 - outdoors / 2),
       );
     }
   }
@@ -62,7 +68,7 @@ function claimSides({ grid, walls, sky, scatter }: Level, shut: number[]): Float
         const [at, axis, way] = [last[i], side >> 1, side & 1 ? -1 : 1];
         const count = axis === 1 ? layers : grid.columns;
         const place = (Math.floor(at / strides[axis]) % count) + way;
-        if (place >= 0 && place < count && walls!.open(at, side) > SHUT) claim(at + way * strides[axis], strength);
+        if (place >= 0 && place < count && !walls!.isShut(at, side)) claim(at + way * strides[axis], strength);
       }
     }
   }
@@ -99,9 +105,7 @@ function findNearest(level: Level, shut: number[]): Map<number, Nearest> {
     faces[face + NORMAL] * x + faces[face + NORMAL + 1] * y + faces[face + NORMAL + 2] * z;
   for (const face of shut.flatMap((first) => [first, first + FACE])) {
     const at = faces[face + CELL];
-    const axis = faces[face + SIDE] >> 1;
     forEachNeighbour(level, at, (next, i, layer, j) => {
-      if (axis ? (axis > 1 ? j : layer) : i) return;
       const x = i * cell - faces[face + MIDDLE];
       const y =
         layer * layerHeight +
@@ -109,7 +113,8 @@ function findNearest(level: Level, shut: number[]): Map<number, Nearest> {
         heights[Math.floor(at / layers)] -
         faces[face + MIDDLE + 1];
       const z = j * cell - faces[face + MIDDLE + 2];
-      const squared = x * x + y * y + z * z;
+      // A cell's own faces come first: another wall's plane may run on past it.
+      const squared = (x * x + y * y + z * z) * (next === at ? 0.6 : 1);
       const old = nearest.get(next);
       const inCorner =
         !!old &&
@@ -122,30 +127,62 @@ function findNearest(level: Level, shut: number[]): Map<number, Nearest> {
   return nearest;
 }
 
+/** Tells whether there is space to stand on the inner side of a face. Inside a crate there is none, and no corner to keep dark. */
+function roomFinder({ grid, walls }: Level, claims: Float32Array): (face: number) => boolean {
+  const { faces, cell, layerHeight, headroom } = grid;
+  const strides = stridesOf(grid);
+  const spaces = new UnionFind(claims.length);
+  const sizes = new Int32Array(claims.length);
+  for (let at = 0; at < claims.length; at++) {
+    for (let axis = 0; claims[at] > 0 && axis < 3; axis++)
+      if (claims[at + strides[axis]] > 0 && !walls!.isShut(at, axis * 2)) spaces.join(at, at + strides[axis]);
+  }
+  for (let at = 0; at < claims.length; at++) if (claims[at] > 0) sizes[spaces.find(at)]++;
+  return (face) => {
+    const first = face - (face % (2 * FACE));
+    const size = Math.max(sizes[spaces.find(faces[first + CELL])], sizes[spaces.find(faces[first + FACE + CELL])]);
+    return size * cell * cell * layerHeight > 2 * headroom ** 3;
+  };
+}
+
 /** The level with an `inner` side. */
 export function partSides(level: Level, stored: StoredLevel): StoredLevel {
   const { faces, layers } = level.grid;
   const walls = level.walls!;
-  const shut: number[] = [];
-  for (let face = 0; face < faces.length; face += 2 * FACE) if (faces[face + OPEN] < SHUT) shut.push(face);
-  if (!shut.length) return stored;
+  const shut = Array.from({ length: faces.length / (2 * FACE) }, (_, link) => link * 2 * FACE);
   const claims = claimSides(level, shut);
   const nearest = findNearest(level, shut);
+  const isRoom = roomFinder(level, claims);
   const copies = [stored.light.slice(), stored.light.slice()];
   const mean = new Float32Array(STORED);
-  for (const at of nearest.keys()) {
-    // The other side's copy takes the light from beyond the wall.
-    const other = +!(claims[at] > 0);
+  const borrowed = new Set<number>();
+  /** Gives a cell, in one copy, the mean of the neighbours that `lends` picks. False if there are none. */
+  const borrow = (
+    at: number,
+    copy: Float32Array,
+    lends: (next: number, x: number, y: number, z: number) => boolean,
+  ): boolean => {
     let total = 0;
     mean.fill(0);
     forEachNeighbour(level, at, (next, x, y, z) => {
-      if (+(claims[next] > 0) !== other || walls.gate(at, x, y, z) > SHUT) return;
+      if (!lends(next, x, y, z)) return;
       const weight = (x * x + y * y + z * z) ** -2;
       total += weight;
-      for (let i = 0; i < STORED; i++) mean[i] += stored.light[next * STORED + i] * weight;
+      for (let i = 0; i < STORED; i++) mean[i] += copy[next * STORED + i] * weight;
     });
-    if (total) for (let i = 0; i < STORED; i++) copies[other][at * STORED + i] = mean[i] / total;
+    for (let i = 0; total && i < STORED; i++) copy[at * STORED + i] = mean[i] / total;
+    return total > 0;
+  };
+  for (const at of nearest.keys()) {
+    // The other side's copy takes the light from beyond the wall.
+    const isInner = claims[at] > 0;
+    const isBeyond = (next: number, x: number, y: number, z: number): boolean =>
+      claims[next] > 0 !== isInner && walls.gate(at, x, y, z) < SHUT;
+    if (borrow(at, copies[+!isInner], isBeyond) && !isInner) borrowed.add(at);
   }
+  // The tip of a corner may reach between cells of which none is in the room.
+  for (const [at, { inCorner }] of nearest)
+    if (inCorner && !(claims[at] > 0) && !borrowed.has(at)) borrow(at, copies[1], (next) => borrowed.has(next));
 
   const [light, inner] = copies;
   const ground = stored.ground.slice();
@@ -153,12 +190,13 @@ export function partSides(level: Level, stored: StoredLevel): StoredLevel {
     let [red, weights] = [0, 0];
     for (let layer = 0; layer < layers; layer++, at++) {
       const near = walls.gated[column] > layer ? nearest.get(at) : undefined;
-      let distance = near?.distance ?? FAR_FROM_WALLS;
-      if (near?.inCorner && !(claims[at] > 0)) distance = walls.sides[at] ? distance - CORNER_MARGIN : 0;
+      const side = claims[at] > 0 ? -1 : 1;
+      const margin = near?.inCorner && isRoom(near.face) ? CORNER_MARGIN : 0;
+      const distance = near ? Math.max(near.distance, LEAST_DISTANCE) * side - margin : FAR_FROM_WALLS * side;
       const weight = +(claims[at] > 0 || distance < FAR_FROM_WALLS) / (1 + layer) ** 2;
       if (inner[at * STORED + SKY_SCATTER])
         [red, weights] = [red + inner[at * STORED + RED] * weight, weights + weight];
-      inner[at * STORED + RED] = Math.max(distance, LEAST_DISTANCE) * (claims[at] > 0 ? -1 : 1);
+      inner[at * STORED + RED] = clamp(distance, -FAR_FROM_WALLS, FAR_FROM_WALLS);
     }
     if (weights) ground[column * 4 + 3] = red / weights;
   }
