@@ -35,6 +35,6 @@ export default {
     const meshes = await standMeshes(STAND_WIDTH);
     const ours = async () => (await timeLight(await plantStand(createStage, meshes))).final;
     const baker = async () => timeBaker(await plantStand((options) => createStage(options, 'three-webgpu'), meshes));
-    return compare({ ours, peers: { 'voxel-baker': baker }, rounds: software ? 2 : 5, warmUps: software ? 0 : 1 });
+    return compare({ ours, peers: { 'voxel-baker': baker }, rounds: software ? 3 : 5, warmUps: 1 });
   },
 } satisfies BrowserBenchmark;

@@ -113,8 +113,7 @@ function findNearest(level: Level, shut: number[]): Map<number, Nearest> {
         heights[Math.floor(at / layers)] -
         faces[face + MIDDLE + 1];
       const z = j * cell - faces[face + MIDDLE + 2];
-      // A cell's own faces come first: another wall's plane may run on past it.
-      const squared = (x * x + y * y + z * z) * (next === at ? 0.6 : 1);
+      const squared = x * x + y * y + z * z;
       const old = nearest.get(next);
       const inCorner =
         !!old &&
