@@ -37,12 +37,17 @@ export default {
     };
     const forest = await stage.call<Forest>('lightForest', { quality: 'medium', onProgress });
     const first = solvingMs;
+    await stage.draw();
+    await forest.settled();
+    solvingMs = 0;
     for (let stride = 1; stride <= STRIDES; stride++) {
       const [x, z] = [0.6 * stride * STRIDE_METRES, 10 - 0.8 * stride * STRIDE_METRES];
       stage.setCamera({ eye: [x, 2, z], target: [x, 3, z - 10] });
+      await stage.draw();
+      await stage.finish();
       await forest.settled();
     }
-    const walk = (solvingMs - first) / STRIDES;
+    const walk = solvingMs / STRIDES;
     // Looking away from the trees, or software would spend both cores on the picture.
     stage.setCamera({ eye: [0, 500, 0], target: [0, 600, 1] });
     await forest.settled();

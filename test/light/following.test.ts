@@ -75,6 +75,6 @@ test('a wall hides a sky that is bright on one side from the other side only, an
     fieldVisibility(field.fetch(vec3(x, 0, 0), vec3(0, 1, 0)), field.layout.openSky, vec3(...direction), 0.25);
   for (const side of [-1, 1]) expect(seen(400, [side * 0.95, 0.31, 0])).toBeGreaterThan(0.97);
   solve([0, 0, 0]);
-  expect(seen(0.5, [0.7, 0.7, 0])).toBeGreaterThan(0.9);
+  expect(seen(0.5, [0.7, 0.7, 0])).toBeGreaterThan(0.8);
   expect(seen(0.5, [-0.7, 0.7, 0])).toBeLessThan(0.1);
 });

@@ -93,18 +93,22 @@ interface Nearest {
   squared: number;
   /** To its plane, in cells. */
   distance: number;
+  /** The most that it lies outside the plane of any wall near it. At a room's corner that is its distance from the room. */
+  outside: number;
   /** A wall at a sharp angle to it is near too. */
   inCorner: boolean;
 }
 
 /** For each cell that a lookup may blend across a wall, the nearest face. */
-function findNearest(level: Level, shut: number[]): Map<number, Nearest> {
+function findNearest(level: Level, shut: number[], claims: Float32Array): Map<number, Nearest> {
   const { faces, cell, layers, layerHeight, heights } = level.grid;
   const nearest = new Map<number, Nearest>();
   const along = (face: number, x: number, y: number, z: number): number =>
     faces[face + NORMAL] * x + faces[face + NORMAL + 1] * y + faces[face + NORMAL + 2] * z;
   for (const face of shut.flatMap((first) => [first, first + FACE])) {
     const at = faces[face + CELL];
+    const across = faces[face + (face % (2 * FACE) ? -FACE : FACE) + CELL];
+    const outwards = +(claims[across] > 0) - +(claims[at] > 0);
     forEachNeighbour(level, at, (next, i, layer, j) => {
       const x = i * cell - faces[face + MIDDLE];
       const y =
@@ -119,8 +123,12 @@ function findNearest(level: Level, shut: number[]): Map<number, Nearest> {
         !!old &&
         (old.inCorner ||
           Math.abs(along(old.face, faces[face + NORMAL], faces[face + NORMAL + 1], faces[face + NORMAL + 2])) < 0.5);
-      if (old && old.squared <= squared) old.inCorner = inCorner;
-      else nearest.set(next, { face, squared, distance: Math.abs(along(face, x, y, z)) / cell, inCorner });
+      const distance = along(face, x, y, z) / cell;
+      const own = old ?? { face, squared, distance, outside: 0, inCorner };
+      if (squared <= own.squared) Object.assign(own, { face, squared, distance: Math.abs(distance) });
+      own.outside = Math.max(own.outside, distance * outwards);
+      own.inCorner = inCorner;
+      if (!old) nearest.set(next, own);
     });
   }
   return nearest;
@@ -150,7 +158,7 @@ export function partSides(level: Level, stored: StoredLevel): StoredLevel {
   const walls = level.walls!;
   const shut = Array.from({ length: faces.length / (2 * FACE) }, (_, link) => link * 2 * FACE);
   const claims = claimSides(level, shut);
-  const nearest = findNearest(level, shut);
+  const nearest = findNearest(level, shut, claims);
   const isRoom = roomFinder(level, claims);
   const copies = [stored.light.slice(), stored.light.slice()];
   const mean = new Float32Array(STORED);
@@ -183,6 +191,8 @@ export function partSides(level: Level, stored: StoredLevel): StoredLevel {
   for (const [at, { inCorner }] of nearest)
     if (inCorner && !(claims[at] > 0) && !borrowed.has(at)) borrow(at, copies[1], (next) => borrowed.has(next));
 
+  // It must stay short of the half layer that a lookup steps off the outer face.
+  const margin = Math.min(CORNER_MARGIN, (0.45 * stored.layerHeight) / stored.cell);
   const [light, inner] = copies;
   const ground = stored.ground.slice();
   for (let column = 0, at = 0; at < claims.length; column++) {
@@ -190,8 +200,10 @@ export function partSides(level: Level, stored: StoredLevel): StoredLevel {
     for (let layer = 0; layer < layers; layer++, at++) {
       const near = walls.gated[column] > layer ? nearest.get(at) : undefined;
       const side = claims[at] > 0 ? -1 : 1;
-      const margin = near?.inCorner && isRoom(near.face) ? CORNER_MARGIN : 0;
-      const distance = near ? Math.max(near.distance, LEAST_DISTANCE) * side - margin : FAR_FROM_WALLS * side;
+      let distance = (near ? Math.max(near.distance, LEAST_DISTANCE) : FAR_FROM_WALLS) * side;
+      if (near?.inCorner && side > 0)
+        distance = Math.max(distance, Math.min(near.outside, Math.sqrt(near.squared) / stored.cell));
+      if (near?.inCorner && isRoom(near.face)) distance -= margin;
       const weight = +(claims[at] > 0 || distance < FAR_FROM_WALLS) / (1 + layer) ** 2;
       if (inner[at * STORED + SKY_SCATTER])
         [red, weights] = [red + inner[at * STORED + RED] * weight, weights + weight];
