@@ -119,7 +119,7 @@ export class Atlas {
       boxes.push(...pack(changed, levels.slice(0, index || 1), true));
       // A level that has moved no longer holds its old light, but none of that was where it has moved to.
       const shown = old.flatMap(({ level }, i) =>
-        oldIdentities[i] !== this.#identities[i] ? level : i < (index || 1) ? levels[i] : [],
+        oldIdentities[i] !== this.#identities[i] ? level : i < (isNew ? index + 1 : index || 1) ? levels[i] : [],
       );
       if (this.#live && old.length) before.push(...pack(entered, shown, false));
     });

@@ -58,6 +58,8 @@ export class Column {
     const isWhole = (level: StoredLevel): boolean =>
       weightOf(level) === 1 && topWeight(((to - 1) * layerHeight) / level.layerHeight, level.layers) === 1;
     const first = Math.max(0, levels.findLastIndex(isWhole));
+    for (const values of [this.light, this.inner]) values.fill(0, from * STORED, to * STORED);
+    this.ground.fill(0);
     for (let index = first; from < to && index < levels.length; index++) {
       const level = levels[index];
       const { cell, columns, layers, light, inner, ground } = level;

@@ -35,7 +35,7 @@ export class SceneSky {
     for (let patch = 0; patch < UPPER_PATCHES; patch++) {
       const weight = luminanceOf(radiance[patch * 3], radiance[patch * 3 + 1], radiance[patch * 3 + 2]) / level;
       // Rounded, so that a sky that only brightens keeps its very weights.
-      this.weights[patch] = level > 0 ? Math.round(weight * 1024) / 1024 : 1;
+      this.weights[patch] = weight >= 0 && weight < Infinity ? Math.round(weight * 1024) / 1024 : 1;
     }
     if (!differs(this.weights, this.#measured)) return;
     this.#measured.set(this.weights);

@@ -95,7 +95,7 @@ export class Flow {
           const i = signX > 0 ? right - 1 - place : left + place;
           const column = (signZ > 0 ? front - 1 - row : back + row) * columns + i;
           const own = (i + 1) * layers * 4;
-          const beside = own + signX * layers * 4;
+          const beside = (i + 1 + signX) * layers * 4;
           for (const stream of streams) {
             for (let layer = 0; (!row || !place) && layer < area.layers; layer++) {
               if (!row) this.#enter(stream, column, layer, sources, stream.leaving, own + layer * 4);

@@ -62,6 +62,7 @@ export class Lighting {
     if (kept) level.shift(move);
     level.survey(area, fresh);
     if (kept && this.#lit > index) {
+      const hadWalls = !!level.stored.inner;
       level.shine(area, fresh, this.#daylight!, true, this.#blur);
       const axis = +!move[0];
       const first = Math.round((axis ? firstZ : firstX)(grid) / grid.cell);
@@ -69,7 +70,7 @@ export class Lighting {
         axis ? [first + area.back, first + area.front] : [first + area.left, first + area.right],
       );
       // Its sides are found afresh.
-      if (level.walls || old.stored.inner) this.#changes[index] = undefined;
+      if (level.walls || hadWalls) this.#changes[index] = undefined;
     } else this.#shineAll(index, grid, true);
   }
 

@@ -35,6 +35,15 @@ const FRAME_WAIT_MS = 100;
 /** While the sun or sky keeps changing, the workers rest this many times as long as they worked. */
 const REST_RATIO = 3.5;
 
+/** A user's callback that throws must not leave a job half read. */
+function tell<Value>(callback: ((value: Value) => void) | undefined, value: Value): void {
+  try {
+    callback?.(value);
+  } catch (error) {
+    reportError(error);
+  }
+}
+
 export class LiveField extends LightField {
   /** Resolves when there is any light. Set the scene, daylight and focus in one task, and they are solved together. */
   readonly firstLight: Promise<void>;
@@ -52,6 +61,7 @@ export class LiveField extends LightField {
   #stopped: unknown;
   #running: Promise<void> | undefined;
   #failure: unknown;
+  readonly #download = new AbortController();
   #outdated = false;
 
   #newScene: FieldScene | undefined;
@@ -84,7 +94,7 @@ export class LiveField extends LightField {
       this.#options.workerUrl,
       (reply) => (this.#replies.push(reply), this.#wake()),
       (error) => {
-        if (!this.#stopped) this.#options.onError?.(error);
+        if (!this.#stopped) tell(this.#options.onError, error);
         this.#stop(error);
       },
     ));
@@ -146,6 +156,7 @@ export class LiveField extends LightField {
     this.#stopped ??= reason;
     this.#options.signal?.removeEventListener('abort', this.#abort);
     this.#workers?.dispose();
+    this.#download.abort();
     this.#refuse(reason);
     this.#wake();
   }
@@ -170,7 +181,7 @@ export class LiveField extends LightField {
     this.#running = this.#solve()
       .catch((error: Error) => {
         this.#refuse((this.#failure = error));
-        if (!this.#stopped) this.#options.onError?.(error);
+        if (!this.#stopped) tell(this.#options.onError, error);
       })
       .then(() => {
         this.#running = undefined;
@@ -188,7 +199,7 @@ export class LiveField extends LightField {
     this.#outdated = false;
     const [scene, baked] = await Promise.all([
       newScene && workers.send(newScene),
-      !this.#lit && source ? bytesOf(source) : undefined,
+      !this.#lit && source ? bytesOf(source, this.#download.signal) : undefined,
     ]);
     this.#outdated = !!this.#newScene;
     const relights = !!scene || this.#isDaylightDue();
@@ -202,7 +213,8 @@ export class LiveField extends LightField {
     const startedAtMs = performance.now();
     // With no frames, nobody would see the coarse light.
     const early = !this.#lit && this.#drawnAtMs > 0;
-    onProgress?.(0);
+    if (this.#stopped) return;
+    tell(onProgress, 0);
     workers.start(
       { tier, baked, scene, sun: towardsSun, focus: Number.isNaN(focus[0]) ? undefined : point(focus) },
       { tier, towardsSun, weights: this.#askedWeights, early },
@@ -223,15 +235,15 @@ export class LiveField extends LightField {
         this.#announce();
       }
       ({ progress } = reply);
-      onProgress?.(progress);
+      tell(onProgress, progress);
     }
   }
 }
 
-async function bytesOf(baked: NonNullable<LiveFieldOptions['baked']>): Promise<Uint8Array> {
+async function bytesOf(baked: NonNullable<LiveFieldOptions['baked']>, signal: AbortSignal): Promise<Uint8Array> {
   if (typeof baked !== 'string' && !(baked instanceof URL)) return new Uint8Array(baked);
   try {
-    const response = await fetch(baked);
+    const response = await fetch(baked, { signal });
     if (!response.ok) throw new Error(`status ${response.status}`);
     return new Uint8Array(await response.arrayBuffer());
   } catch (error) {

@@ -76,15 +76,16 @@ export class Rays {
       for (let place = 0; place < right - left; place++) {
         const i = signX > 0 ? right - 1 - place : left + place;
         const column = j * columns + i;
-        const lift = (lifts[column] = Math.floor(heights[column] / layerHeight - climbX * i - climbZ * j + phase));
+        const lift = (lifts[column] = Math.floor(heights[column] / layerHeight - climbX * i - climbZ * j + phase) | 0);
         // Rounding may dip a ray under ground that it really clears, or the reverse. The true slope decides.
         const rises = towards[1] > towards[0] * slopes[column * 2] + towards[2] * slopes[column * 2 + 1];
         const own = ((j & 1) * columns + i) * layers;
         const only = steps[(alongX ? i + originX : j + originZ) & (PERIOD - 1)];
         for (let step = steep ? 0 : only; step <= (steep ? 3 : only); step++) {
           const isBeyond = (!place && step & 1) || (!row && step & 2);
-          const stepX = (step & 1) * signX;
-          const stepZ = (step >> 1) * signZ;
+          // Not a product, whose −0 would turn every index into a float.
+          const stepX = step & 1 ? signX : 0;
+          const stepZ = step & 2 ? signZ : 0;
           const gain = isBeyond ? layers : lift - lifts[column + stepX + stepZ * columns];
           sources[step] = (((j + stepZ) & 1) * columns + i + stepX) * layers;
           // Columns far wider than a layer is high would otherwise let steep rays in beneath the crowns.
@@ -115,7 +116,7 @@ export class Rays {
     const top = this.#area.layers;
     const first = column * layers;
     const end = Math.min(top, top - shift);
-    const start = Math.min(top, Math.max(+buried, -shift));
+    const start = Math.min(top, Math.max(+buried, 0 - shift));
     for (let layer = 0; layer < top; layer++) {
       if (layer === start) {
         for (; layer < end; layer++) {
@@ -163,7 +164,12 @@ export class Rays {
       else if (from >= 0) {
         light = leaving[sources[step] + from];
         if (Math.min(layer, from) < gated && light)
-          light *= this.#walls!.gate(first + layer, (step & 1) * this.#signX, from - layer, (step >> 1) * this.#signZ);
+          light *= this.#walls!.gate(
+            first + layer,
+            step & 1 ? this.#signX : 0,
+            from - layer,
+            step & 2 ? this.#signZ : 0,
+          );
       }
       if (buried && !layer) light = 0;
       sum[first + layer] += light;

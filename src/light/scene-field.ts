@@ -44,6 +44,7 @@ export class SceneField {
   #scene: FieldScene | undefined;
   #sent: Omit<Picked, 'occluders'> | undefined;
   #pickedWithCamera = false;
+  #hasChanged = false;
 
   constructor(host: SceneHost, options: SceneFieldOptions, onError: (error: Error) => void) {
     const { context } = host;
@@ -54,7 +55,14 @@ export class SceneField {
     this.picker = new OccluderPicker(context, options);
     this.#fields = new PerViewer(context.viewers, (viewer) => {
       const isMain = viewer === context.viewers.all[0];
-      const field = new ViewerField({ tier, workerUrl, baked, onError, onProgress: isMain ? onProgress : undefined });
+      // A player who joins after the scene has changed would find the baked light stale.
+      const field = new ViewerField({
+        tier,
+        workerUrl,
+        baked: this.#hasChanged ? undefined : baked,
+        onError,
+        onProgress: isMain ? onProgress : undefined,
+      });
       if (this.#scene) field.setScene(this.#scene);
       return field;
     });
@@ -98,6 +106,7 @@ export class SceneField {
     const same = weighty === this.#sent?.weighty && (!asked || slight === this.#sent.slight);
     if (same && metresPerUnit === this.#scene!.metresPerUnit) return;
     const { trees, canopy, groundHeight, groundColor } = this.#options;
+    this.#hasChanged ||= this.#fields.main.isLit;
     this.#sent = { weighty, slight };
     this.#scene = { occluders, trees, canopy, groundHeight, groundColor, metresPerUnit };
     for (const field of this.#fields.kept.values()) field.setScene(this.#scene);

@@ -96,7 +96,7 @@ export class Windows {
     const layerHeight = index
       ? clamp(deepest / (most - LAYERS_OVER_COVER), low, Math.max(low, this.#world.headroom))
       : Math.max(low, top / (most - 3));
-    return { layerHeight, layers: Math.min(Math.ceil(top / layerHeight) + (index ? 3 : 2), most) };
+    return { layerHeight, layers: Math.min(Math.ceil(top / layerHeight) + (index ? 3 : 2), most) | 0 };
   }
 
   #read(index: number, terrain: Terrain, move?: [number, number]): GridUpdate {

@@ -79,6 +79,18 @@ test('a live field fails clearly, and recovers from a bad mesh', async () => {
     await bad.settled();
     bad.dispose();
 
+    const reported = [];
+    const report = (event) => (event.preventDefault(), reported.push(event.message));
+    addEventListener('error', report);
+    const noisy = start({
+      onProgress: (share) => {
+        if (share && !reported.length) throw new Error('a slip');
+      },
+    });
+    await noisy.settled();
+    removeEventListener('error', report);
+    noisy.dispose();
+
     const controller = new AbortController();
     const aborted = await outcome(
       start({ signal: controller.signal, onProgress: (share) => share && controller.abort() }).settled(),
@@ -89,6 +101,7 @@ test('a live field fails clearly, and recovers from a bad mesh', async () => {
     const dead = await outcome(start({ workerUrl }).settled());
     return {
       invalid,
+      noisy: [reported.length, noisy.sample(IN_GROVE).sky < 0.45],
       recovered: bad.sample(IN_GROVE).sky,
       aborted,
       disposed: await outcome(disposed.firstLight),
@@ -97,6 +110,7 @@ test('a live field fails clearly, and recovers from a bad mesh', async () => {
   });
   expect(seen.invalid).toMatch(/"rock".*NaN/);
   expect(seen.recovered).toBeLessThan(0.45);
+  expect(seen.noisy).toEqual([1, true]);
   expect(seen.aborted).toMatch(/^AbortError/);
   expect(seen.disposed).toMatch(/^AbortError.*disposed/);
   expect(seen.dead).toMatch(/worker stopped.*out of memory/);

@@ -18,6 +18,19 @@ export const MIDDLE = 8;
 /** From a cell to its neighbour along X, Y and Z. */
 export const stridesOf = ({ columns, layers }: Grid): number[] => [layers, 1, columns * layers];
 
+/** Visits the cells about one, and itself, with the steps to each. */
+export function forEachNeighbour(
+  { columns, layers }: Grid,
+  at: number,
+  visit: (next: number, x: number, y: number, z: number) => void,
+): void {
+  const [i, layer, j] = [Math.floor(at / layers) % columns, at % layers, Math.floor(at / layers / columns)];
+  for (let z = j ? -1 : 0; z < Math.min(2, columns - j); z++)
+    for (let x = i ? -1 : 0; x < Math.min(2, columns - i); x++)
+      for (let y = layer ? -1 : 0; y < Math.min(2, layers - layer); y++)
+        visit(at + (z * columns + x) * layers + y, x, y, z);
+}
+
 /** The faces of a grid, by cell. */
 export class Walls {
   readonly faces: Float32Array;
