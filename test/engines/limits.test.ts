@@ -15,16 +15,16 @@ test.each([...TARGETS.map((target) => [target, false]), ['three-webgpu', true]])
         const babylon = stage.family === 'babylon';
         stage.setSky({ kind: babylon ? 'environment' : 'hemispheric', radiance: 1 });
         stage.setSun({ direction: [0, 1, 1], irradiance: 0.01 });
-        // With the engine's table, the stock material takes twelve.
-        addMaps(stage, trunk, babylon ? 1 : 2);
+        // With the engine's table, the stock material takes thirteen.
+        addMaps(stage, trunk, 2);
         if (!babylon && !compatibility) stage.renderer.shadowMap.type = (await load('three')).BasicShadowMap;
-        // In compatibility mode the light field's two count as four.
-        await addShadowedSpots(stage, trunk, babylon ? 3 : compatibility ? 2 : 4);
+        // In compatibility mode the light field's one counts as two.
+        await addShadowedSpots(stage, trunk, babylon ? 3 : compatibility ? 4 : 5);
         await stage.call('lightForest', { quality: 'low', adaptation: false, groundHeight: 0, canopy: canopy(1.83) });
         await stage.call('softSun', { quality: 'low', mode: 'maps', mapSize: 256 });
         await stage.call('growMoss', { quality: 'low', on: trunk, age: 1, climate: 1 });
         const before = await look(stage, trunk);
-        if (babylon) addMaps(stage, trunk, 3);
+        if (babylon) addMaps(stage, trunk, 4);
         else await addShadowedSpots(stage, trunk, 2);
         return { crowded: before, fuller: await look(stage, trunk) };
       });

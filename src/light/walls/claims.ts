@@ -24,6 +24,7 @@ export function claimSides({ grid, walls, sky, scatter }: Level): Float32Array {
   const floor =
     (NEGLIGIBLE * shut.reduce((sum, face) => sum + Math.max(lightOf(face), lightOf(face + FACE)), 0)) / shut.length +
     1e-9;
+  const outdoorsOf = (face: number): number => Math.min(1, ((lightOf(face) + floor) * NEGLIGIBLE) / (floor * INDOORS));
   const claims = new Float32Array(grid.codes.length);
   let claimed: number[] = [];
   const claim = (at: number, strength: number): void => {
@@ -33,7 +34,9 @@ export function claimSides({ grid, walls, sky, scatter }: Level): Float32Array {
   };
   for (const face of shut) {
     const outwards = OUTWARDS.reduce((sum, value, i) => sum + value * faces[face + NORMAL + i], 0);
-    const contrast = Math.log((lightOf(face + FACE) + floor) / (lightOf(face) + floor)) - 2 * outwards;
+    // Light differs a little along a wall in the open, and its sides must not swap halfway.
+    const lean = 2 + 4 * Math.min(outdoorsOf(face), outdoorsOf(face + FACE));
+    const contrast = Math.log((lightOf(face + FACE) + floor) / (lightOf(face) + floor)) - lean * outwards;
     for (const [own, other, strength] of [
       [face, face + FACE, contrast],
       [face + FACE, face, -contrast],
@@ -42,7 +45,7 @@ export function claimSides({ grid, walls, sky, scatter }: Level): Float32Array {
       const [next, side] = [faces[other + CELL], faces[own + SIDE]];
       const isCore = !lightOf(other) && walls!.isShut(next, side);
       const light = lightOf(own) + floor;
-      const outdoors = Math.min(1, (light * NEGLIGIBLE) / (floor * INDOORS));
+      const outdoors = outdoorsOf(own);
       const beyond = isCore ? lightAt(next + (side & 1 ? -1 : 1) * strides[side >> 1]) : 0;
       claim(
         faces[own + CELL],
