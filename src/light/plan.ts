@@ -70,7 +70,9 @@ export function planLevels(world: World, { columns, cellMetres }: FieldQuality):
   const metre = clamp(1 / metresPerUnit, Math.min(tallest, tallestBox) / 60, Math.max(tallest / 6, width / 30));
   const near = cellMetres * metre;
   // With nothing on it, every column stands on the land, which then runs on to the horizon.
-  const wide = tallest ? roundedUp((width + 2 * MARGIN * tallest) / (columns - 1), metresPerUnit) : width / (columns + 1);
+  const wide = tallest
+    ? roundedUp((width + 2 * MARGIN * tallest) / (columns - 1), metresPerUnit)
+    : width / (columns + 1);
   const whole = Math.max(wide, 2 * near);
   const middle = near * clamp(Math.cbrt(whole / near), 2, 3);
   const far = Math.max(2 * middle, Math.sqrt(middle * whole));

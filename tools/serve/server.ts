@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { basename, join, relative } from 'node:path';
+import { build } from 'esbuild';
 import { createServer, normalizePath, type Plugin, type ServerOptions } from 'vite';
 import { PUBLIC_NAMES, ROOT } from '../project.ts';
 import { bundledEngines, engineUrl } from './engines.ts';
@@ -42,6 +43,25 @@ function routes(shared: Map<string, string>): Plugin {
   };
 }
 
+/** Each start of a worker would otherwise ask for its forty modules one by one. */
+const bundledWorkers: Plugin = {
+  name: 'bundled-workers',
+  enforce: 'pre',
+  async load(id) {
+    if (!id.includes('?worker_file')) return undefined;
+    const { outputFiles, metafile } = await build({
+      entryPoints: [id.split('?')[0]],
+      absWorkingDir: ROOT,
+      bundle: true,
+      format: 'esm',
+      metafile: true,
+      write: false,
+    });
+    for (const input of Object.keys(metafile.inputs)) this.addWatchFile(join(ROOT, input));
+    return outputFiles[0].text;
+  },
+};
+
 /** Serves the project's source, compiling only the modules that a page asks for. By default on a free port. */
 export async function serveSource(options: ServerOptions = { port: 0, watch: null }): Promise<SourceServer> {
   const shared = new Map<string, string>();
@@ -52,7 +72,7 @@ export async function serveSource(options: ServerOptions = { port: 0, watch: nul
     appType: 'mpa',
     logLevel: 'error',
     clearScreen: false,
-    plugins: [await bundledEngines(), routes(shared)],
+    plugins: [await bundledEngines(), bundledWorkers, routes(shared)],
     optimizeDeps: { noDiscovery: true },
     server: { host: '127.0.0.1', forwardConsole: false, ...options },
   });
