@@ -18,8 +18,7 @@ test.each([...TARGETS.map((target) => [target, false]), ['three-webgpu', true]])
         // With the engine's table, the stock material takes thirteen.
         addMaps(stage, trunk, 2);
         if (!babylon && !compatibility) stage.renderer.shadowMap.type = (await load('three')).BasicShadowMap;
-        // In compatibility mode the light field's one counts as two.
-        await addShadowedSpots(stage, trunk, babylon ? 3 : compatibility ? 4 : 5);
+        await addShadowedSpots(stage, trunk, babylon ? 3 : 5);
         await stage.call('lightForest', { quality: 'low', adaptation: false, groundHeight: 0, canopy: canopy(1.83) });
         await stage.call('softSun', { quality: 'low', mode: 'maps', mapSize: 256 });
         await stage.call('growMoss', { quality: 'low', on: trunk, age: 1, climate: 1 });

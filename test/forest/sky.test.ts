@@ -80,7 +80,7 @@ describe.each(TARGETS)('%s', (target) => {
       const open = await measure();
       stage.setCamera({ eye: [0, 1.1, 2], target: [0, 0.5, 0] });
       await stage.draw();
-      const forest = await stage.call('lightForest', { canopy: canopy(5.17) });
+      const forest = await stage.call('lightForest', { quality: 'low', canopy: canopy(5.17) });
       return { open, shaded: await measure(), sky: forest.field.sample([3, 0, 3]).sky };
     });
     const { open, shaded } = result;
