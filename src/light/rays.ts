@@ -35,6 +35,9 @@ export class Rays {
   readonly #shifts = new Int32Array(4);
   /** What a cell passes, by its code. */
   #passes: Float32Array = new Float32Array(0);
+  /** The direction, the layers that a ray climbs for each column along X and Z, its phase, and layers to a unit of height. */
+  readonly #line = new Float64Array(7);
+  readonly #gated: Uint8Array;
   #signX = 1;
   #signZ = 1;
 
@@ -42,6 +45,7 @@ export class Rays {
     this.#grid = grid;
     this.#walls = walls;
     this.#area = area;
+    this.#gated = walls?.gated ?? new Uint8Array(grid.columns ** 2);
     this.sum = new Float32Array(grid.codes.length);
     this.#leaving = new Float32Array(2 * grid.columns * grid.layers);
     this.#lifts = new Int32Array(grid.columns ** 2);
@@ -50,9 +54,9 @@ export class Rays {
   /** `towards` points at the light. Each `serial` dithers the steps differently. */
   sweep(towards: Point, serial: number, outside: Outside): void {
     const grid = this.#grid;
-    const { cell, columns, layers, layerHeight, heights, slopes, hasGround } = grid;
-    const { left, right, back, front } = this.#area;
-    const [steps, lifts, sources, shifts] = [this.#steps, this.#lifts, this.#sources, this.#shifts];
+    const { cell, layerHeight } = grid;
+    const { back, front } = this.#area;
+    const steps = this.#steps;
     const [x, y, z] = [towards[0] / cell, towards[1] / layerHeight, towards[2] / cell];
     const length = 1 / Math.max(Math.abs(x), Math.abs(y), Math.abs(z));
     const upright = (y * length) ** 2;
@@ -71,31 +75,47 @@ export class Rays {
     const climbZ = !steep && !alongX ? y * length * signZ : 0;
     const phase = (serial * 0.5497005 - climbX * originX - climbZ * originZ) % 1;
 
+    this.#line.set([towards[0], towards[1], towards[2], climbX, climbZ, phase, 1 / layerHeight]);
     for (let row = 0; row < front - back; row++) {
       const j = signZ > 0 ? front - 1 - row : back + row;
-      for (let place = 0; place < right - left; place++) {
-        const i = signX > 0 ? right - 1 - place : left + place;
-        const column = j * columns + i;
-        const lift = (lifts[column] = Math.floor(heights[column] / layerHeight - climbX * i - climbZ * j + phase) | 0);
-        // Rounding may dip a ray under ground that it really clears, or the reverse. The true slope decides.
-        const rises = towards[1] > towards[0] * slopes[column * 2] + towards[2] * slopes[column * 2 + 1];
-        const own = ((j & 1) * columns + i) * layers;
-        const only = steps[(alongX ? i + originX : j + originZ) & (PERIOD - 1)];
-        for (let step = steep ? 0 : only; step <= (steep ? 3 : only); step++) {
-          const isBeyond = (!place && step & 1) || (!row && step & 2);
-          // Not a product, whose −0 would turn every index into a float.
-          const stepX = step & 1 ? signX : 0;
-          const stepZ = step & 2 ? signZ : 0;
-          const gain = isBeyond ? layers : lift - lifts[column + stepX + stepZ * columns];
-          sources[step] = (((j + stepZ) & 1) * columns + i + stepX) * layers;
-          // Columns far wider than a layer is high would otherwise let steep rays in beneath the crowns.
-          shifts[step] = steep && !isBeyond ? Math.max(-2, Math.min(gain, 2)) + (y > 0 ? 1 : -1) : gain;
-        }
-        const buried = !rises && hasGround[column] > 0;
-        if (steep || this.#walls?.gated[column])
-          this.#cross(column, own, steep ? -1 : only, y > 0, rises, buried, outside);
-        else this.#crossLevel(column, own, sources[only], shifts[only], rises, buried, outside);
+      this.#sweepRow(j, !row, steep, alongX, alongX ? originX : j + originZ, outside);
+    }
+  }
+
+  /** A function of its own, which the engine optimises once for all sweeps. `origin` is the row's place in the pattern of steps. */
+  #sweepRow(j: number, isFirst: boolean, steep: boolean, alongX: boolean, origin: number, outside: Outside): void {
+    const { heights, slopes, hasGround } = this.#grid;
+    const { left, right } = this.#area;
+    const columns = this.#grid.columns | 0;
+    const layers = this.#grid.layers | 0;
+    const line = this.#line;
+    const lifts = this.#lifts;
+    const sources = this.#sources;
+    const shifts = this.#shifts;
+    const signX = this.#signX;
+    for (let place = 0; place < right - left; place++) {
+      const i = signX > 0 ? right - 1 - place : left + place;
+      const column = j * columns + i;
+      const lift = Math.floor(heights[column] * line[6] - line[3] * i - line[4] * j + line[5]) | 0;
+      lifts[column] = lift;
+      // Rounding may dip a ray under ground that it really clears, or the reverse. The true slope decides.
+      const rises = line[1] > line[0] * slopes[column * 2] + line[2] * slopes[column * 2 + 1];
+      const own = ((j & 1) * columns + i) * layers;
+      const only = this.#steps[(alongX ? i + origin : origin) & (PERIOD - 1)];
+      for (let step = steep ? 0 : only; step <= (steep ? 3 : only); step++) {
+        const isBeyond = (!place && (step & 1) > 0) || (isFirst && step > 1);
+        // Not a product, whose −0 would turn every index into a float.
+        const stepX = step & 1 ? signX : 0;
+        const stepZ = step & 2 ? this.#signZ : 0;
+        const gain = isBeyond ? layers : lift - lifts[column + stepX + stepZ * columns];
+        sources[step] = (((j + stepZ) & 1) * columns + i + stepX) * layers;
+        // Columns far wider than a layer is high would otherwise let steep rays in beneath the crowns.
+        shifts[step] = steep && !isBeyond ? Math.max(-2, Math.min(gain, 2)) + (line[1] > 0 ? 1 : -1) : gain;
       }
+      const buried = !rises && hasGround[column] > 0;
+      if (steep || this.#gated[column])
+        this.#cross(column, own, steep ? -1 : only, line[1] > 0, rises, buried, outside);
+      else this.#crossLevel(column, own, sources[only], shifts[only], rises, buried, outside);
     }
   }
 
@@ -153,7 +173,7 @@ export class Rays {
     const top = this.#area.layers;
     const first = column * layers;
     const lift = this.#lifts[column];
-    const gated = this.#walls ? this.#walls.gated[column] : 0;
+    const gated = this.#gated[column];
     for (let i = 0; i < top; i++) {
       const layer = downwards ? top - 1 - i : i;
       const step = only < 0 ? steps[(layer + lift) & (PERIOD - 1)] : only;
