@@ -20,6 +20,8 @@ export async function trySkies(stage) {
   const { scene, family } = stage;
   const { material } = stage.add({ geometry: { shape: 'box', size: [2, 2, 2] }, material: { specular: 0 } });
   stage.setSky({ radiance: uneven });
+  // Babylon makes a map's harmonics when it is first drawn, and their arrival counts as a new picture.
+  await stage.draw();
   const engine = family === 'babylon' ? 'babylon' : stage.target === 'three-webgl' ? 'three' : 'three-webgpu';
   const { hostOf } = await load(`/src/engines/${engine}/${family === 'babylon' ? 'host' : 'patcher'}.ts`);
   const host = withSky(hostOf(scene, stage.renderer), (await load(`/src/engines/${engine}/sky.ts`)).skyReader);
