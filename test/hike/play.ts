@@ -1,7 +1,7 @@
 // Starts the hiking game on a target, and plays it.
 import { play, playUntilIdle, watchSolves } from '../living/support.ts';
 
-const STRIDE_METRES = 10;
+const STRIDE_METRES = 20;
 const [COLUMNS, ROWS] = [4, 3];
 
 export async function startGame(target, width, height, levels) {
